@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace gr::gpufft::device {
+
+/// One instantiation of a kernel template. It is compiled as
+///
+///     #include "<header>"
+///     namespace gr::gpufft::kernels {
+///     using entry_kernel = <type>;
+///     constexpr int entry_threads = <threads>, entry_blocks = <resident_blocks>;
+///     }
+///     #include "entry.h"
+struct kernel_spec {
+    std::string header;           ///< A file in lib/kernels.
+    std::string type;             ///< Has a type 'arguments' and a static run(arguments).
+    int threads = 0;              ///< Per block. Blocks and grids are one-dimensional.
+    int resident_blocks = 1;      ///< Caps registers so that this many fit a processor.
+    std::size_t shared_bytes = 0; ///< Dynamic shared memory per block.
+};
+
+} // namespace gr::gpufft::device

@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace gr::gpufft::device {
+
+/// What the planner may assume of a device. A processor is an SM or a compute unit.
+struct limits {
+    std::string architecture; ///< As its compiler names it: "sm_90", "gfx90a".
+    int warp_size = 0;
+    int processors = 0;
+    int threads_per_block = 0;
+    int threads_per_processor = 0;
+    int registers_per_processor = 0;        ///< 32 bits each.
+    std::size_t shared_bytes_per_block = 0; ///< The most that a kernel can opt in to.
+    std::size_t shared_bytes_per_processor = 0;
+    std::size_t l2_bytes = 0;
+};
+
+/// Typical limits of each vendor, for planning and emulating without the hardware.
+inline limits nvidia_like_limits()
+{
+    return { "sm_90", 32, 132, 1024, 2048, 65536, 227 << 10, 228 << 10, 50 << 20 };
+}
+
+inline limits amd_like_limits()
+{
+    return { "gfx90a", 64, 104, 1024, 2048, 131072, 64 << 10, 64 << 10, 8 << 20 };
+}
+
+} // namespace gr::gpufft::device

@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "device/device.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace gr::gpufft::device {
+
+struct selection {
+    /// Null for the CPU. One device is one object, however often it is selected.
+    std::shared_ptr<device> chosen;
+    /// Set when "auto" found no GPU.
+    std::string why_cpu;
+};
+
+/// Resolves "auto" (or GPUFFT_DEVICE), "gpu", "gpu:N", "cpu", "emulator", "emulator:N".
+/// Throws std::invalid_argument for any other name, and error for a missing device.
+selection select(const std::string& name);
+
+/// The name of each device that select() can give, "cpu" last.
+std::vector<std::string> available();
+
+} // namespace gr::gpufft::device

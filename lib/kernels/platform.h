@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// All that differs between NVRTC, hipRTC and the host compiler. The emulated device
+// defines HIP's built-in names before it includes a kernel; kernels include no system
+// header, as the run-time compilers have none.
+
+#define GPUFFT_INLINE __device__ __forceinline__
+
+namespace gr::gpufft::kernels {
+
+using int64 = long long;
+using uint64 = unsigned long long;
+
+GPUFFT_INLINE int thread_index() { return static_cast<int>(threadIdx.x); }
+GPUFFT_INLINE unsigned block_index() { return blockIdx.x; }
+GPUFFT_INLINE void barrier() { __syncthreads(); }
+
+/// The block's dynamic shared memory, aligned to 16 bytes.
+template <class T>
+GPUFFT_INLINE T* shared_memory()
+{
+#ifdef GPUFFT_EMULATED
+    return static_cast<T*>(emulated_shared_memory());
+#else
+    extern __shared__ __attribute__((aligned(16))) unsigned char block_memory[];
+    return reinterpret_cast<T*>(block_memory);
+#endif
+}
+
+/// a * b + c, rounded once. Written out wherever the compiler's own choice of what to
+/// fuse could make a frame's bits depend on its place in the batch.
+GPUFFT_INLINE float fused(float a, float b, float c) { return fmaf(a, b, c); }
+GPUFFT_INLINE double fused(double a, double b, double c) { return fma(a, b, c); }
+
+GPUFFT_INLINE float half_to_float(unsigned short bits)
+{
+#ifdef __CUDACC_RTC__
+    float value;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
+    return value;
+#else
+    _Float16 value;
+    __builtin_memcpy(&value, &bits, sizeof bits);
+    return static_cast<float>(value);
+#endif
+}
+
+GPUFFT_INLINE unsigned short float_to_half(float value)
+{
+    unsigned short bits = 0;
+#ifdef __CUDACC_RTC__
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+#else
+    const auto rounded = static_cast<_Float16>(value);
+    __builtin_memcpy(&bits, &rounded, sizeof bits);
+#endif
+    return bits;
+}
+
+/// Asks for the cache line of an address to be brought into L2. Only a hint.
+GPUFFT_INLINE void prefetch([[maybe_unused]] const void* address)
+{
+#ifdef __CUDACC_RTC__
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+#endif
+}
+
+} // namespace gr::gpufft::kernels
