@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/gpufft/block.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace gr::gpufft {
+
+struct spectrum_options : block_options {
+    sample_format input = sample_format::cf32;
+    /// A multiple of the size long. More than one makes a polyphase filter bank.
+    gpufft::window window = "hann";
+    /// Samples from one frame to the next; the size by default.
+    std::optional<std::size_t> hop;
+    /// Frames in each output.
+    std::size_t average = 1;
+    /// One output port each.
+    std::vector<gpufft::detector> detectors{ gpufft::detector::mean };
+    gpufft::scale scale = gpufft::scale::power;
+    bool db = true;
+    double sample_rate = 1;
+    /// Real input is never shifted.
+    bool shift = true;
+    /// Smooths the mean: S = alpha * new + (1 - alpha) * S. Above 0, and at most 1.
+    std::optional<double> alpha;
+    /// A tag with this key drops the unfinished average and starts a frame at its sample.
+    std::string reset_tag;
+    /// Of the outputs.
+    gpufft::precision precision = gpufft::precision::f32;
+};
+
+/// Averaged power spectra of a stream of samples, as SciPy's welch without detrending.
+///
+/// Complex input gives 'size' bins, and real input size / 2 + 1 one-sided bins. Any
+/// message on the port "reset" drops the unfinished average.
+class GPUFFT_API spectrum : public block
+{
+public:
+    using sptr = std::shared_ptr<spectrum>;
+
+    static sptr make(std::size_t size, const spectrum_options& options = {});
+
+    virtual void set_window(const window& taper) = 0;
+    /// A change drops the unfinished average.
+    virtual void set_average(std::size_t average) = 0;
+    virtual void set_alpha(std::optional<double> alpha) = 0;
+    virtual void set_sample_rate(double sample_rate) = 0;
+
+protected:
+    using block::block;
+};
+
+} // namespace gr::gpufft
