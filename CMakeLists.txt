@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+cmake_minimum_required(VERSION 3.18)
+project(gr-gpufft VERSION 0.1.0 LANGUAGES CXX C
+        DESCRIPTION "GPU FFT blocks for GNU Radio, on AMD and NVIDIA")
+
+option(ENABLE_TESTING "Build the tests and the emulated device" ON)
+option(ENABLE_CUDA "Build the NVIDIA back end if CUDA is installed" ON)
+option(ENABLE_ROCM "Build the AMD back end if ROCm is installed" ON)
+set(GPUFFT_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(GpufftCompiler)
+include(GpufftDependencies)
+include(GpufftLayout)
+
+enable_testing()
+add_subdirectory(lib)
+set(parts bench)
+if(ENABLE_PYTHON)
+    list(APPEND parts python/gpufft/bindings python/gpufft grc examples)
+endif()
+foreach(part IN LISTS parts)
+    file(GLOB present CONFIGURE_DEPENDS ${part}/CMakeLists.txt)
+    if(present)
+        add_subdirectory(${part})
+    endif()
+endforeach()
+if(ENABLE_TESTING)
+    add_subdirectory(tests)
+endif()

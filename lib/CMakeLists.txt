@@ -1,0 +1,40 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+file(GLOB kernel_headers CONFIGURE_DEPENDS kernels/*.h)
+add_custom_command(
+    OUTPUT kernel_headers.cc
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/kernels
+            -DOUTPUT=kernel_headers.cc -P ${PROJECT_SOURCE_DIR}/cmake/EmbedText.cmake
+    DEPENDS ${kernel_headers} ${PROJECT_SOURCE_DIR}/cmake/EmbedText.cmake
+    COMMENT "Embedding the kernels as text")
+
+# All that lies below the scheduler.
+file(GLOB device_sources CONFIGURE_DEPENDS device/*.cc)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS maths/*.cc plan/*.cc engine/*.cc)
+add_library(gpufft_core STATIC ${core_sources} ${device_sources} kernel_headers.cc)
+target_include_directories(gpufft_core PUBLIC ${PROJECT_SOURCE_DIR}/include .)
+target_link_libraries(gpufft_core
+    PUBLIC gnuradio::gnuradio-fft Volk::volk PkgConfig::FFTW Boost::filesystem
+           Threads::Threads ${CMAKE_DL_LIBS})
+
+# Objects, so that the library keeps the blocks although nothing in it calls them.
+file(GLOB_RECURSE block_sources CONFIGURE_DEPENDS stream/*.cc blocks/*.cc)
+file(GENERATE OUTPUT empty.cc CONTENT "")
+add_library(gpufft_blocks OBJECT ${block_sources} ${CMAKE_CURRENT_BINARY_DIR}/empty.cc)
+target_link_libraries(gpufft_blocks PUBLIC gpufft_core gnuradio::gnuradio-runtime)
+
+add_library(gnuradio-gpufft SHARED)
+add_library(gnuradio::gnuradio-gpufft ALIAS gnuradio-gpufft)
+target_link_libraries(gnuradio-gpufft
+    PUBLIC gnuradio::gnuradio-runtime
+    PRIVATE gpufft_blocks gpufft_core)
+target_include_directories(gnuradio-gpufft
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set_target_properties(gnuradio-gpufft PROPERTIES
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+install(TARGETS gnuradio-gpufft EXPORT gnuradio-gpufft
+        LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

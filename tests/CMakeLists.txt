@@ -1,0 +1,39 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+pkg_check_modules(CPPUNIT REQUIRED IMPORTED_TARGET cppunit)
+
+# gpufft_add_test(NAME COMMAND...): a test that runs against this build tree.
+function(gpufft_add_test name)
+    add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/scripts/env ${ARGN})
+    set_tests_properties(${name} PROPERTIES
+        ENVIRONMENT "GPUFFT_BUILD_DIR=${PROJECT_BINARY_DIR}"
+        SKIP_RETURN_CODE 77
+        TIMEOUT 1200)
+endfunction()
+
+file(GLOB support_sources CONFIGURE_DEPENDS cpp/support/*.cc)
+add_library(gpufft_test_support STATIC ${support_sources})
+target_include_directories(gpufft_test_support PUBLIC cpp .)
+target_link_libraries(gpufft_test_support PUBLIC gpufft_core PkgConfig::CPPUNIT)
+
+# Makes a test program of each qa_*.cc in a folder.
+function(gpufft_add_cpp_tests folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/qa_*.cc)
+    foreach(source IN LISTS sources)
+        get_filename_component(name ${source} NAME_WE)
+        add_executable(${name} ${source})
+        target_link_libraries(${name} PRIVATE gpufft_test_support ${ARGN})
+        gpufft_add_test(cpp.${name} $<TARGET_FILE:${name}>)
+    endforeach()
+endfunction()
+
+gpufft_add_cpp_tests(cpp)
+gpufft_add_cpp_tests(cpp/blocks gpufft_blocks gnuradio::gnuradio-blocks)
+
+if(ENABLE_PYTHON)
+    file(GLOB scripts CONFIGURE_DEPENDS python/qa_*.py)
+    foreach(script IN LISTS scripts)
+        get_filename_component(name ${script} NAME_WE)
+        gpufft_add_test(python.${name} python3 -B ${script})
+    endforeach()
+endif()
