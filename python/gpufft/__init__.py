@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""FFT, spectrum and vector blocks for GNU Radio that run on AMD and NVIDIA GPUs.
+
+Every block takes ``device``, and falls back to FFTW only where that is ``"auto"``.
+``devices()`` lists what this machine has.
+"""
+
+# With `window` and `logpwrfft` here, this module can be imported in place of gnuradio.fft.
+# That import also registers the classes that the extension's derive from.
+from gnuradio.fft import window as window  # noqa: F401
+
+try:
+    from .gpufft_python import *  # noqa: F401,F403
+except ImportError as error:
+    raise ImportError(
+        f"gr-gpufft cannot load its compiled module: {error}. Build it with the compiler, "
+        "Python and pybind11 that GNU Radio was built with; after installing, run ldconfig."
+    ) from error
+
+from . import logpwrfft as logpwrfft  # noqa: F401
+from .version import VERSION as __version__  # noqa: F401

@@ -1,0 +1,104 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Write a made-up recording to try the other commands on.
+
+It is a second of a busy band in SigMF: wideband FM, QPSK, OFDM bursts, a frequency
+hopper, a drifting carrier and a keyed beacon, with a receiver's noise and DC spur.
+"""
+
+import argparse
+import json
+from pathlib import Path
+
+import numpy as np
+import numpy.typing as npt
+
+RATE = 2_400_000
+CENTER = 434_000_000
+SAMPLES = 2_400_000
+
+Reals = npt.NDArray[np.float64]
+Signal = npt.NDArray[np.complex128]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="writes NAME.sigmf-data and NAME.sigmf-meta")
+
+
+def run(args: argparse.Namespace) -> int:
+    base = args.name.removesuffix(".sigmf-data").removesuffix(".sigmf-meta")
+    data, meta = Path(f"{base}.sigmf-data"), Path(f"{base}.sigmf-meta")
+    document = {
+        "global": {
+            "core:datatype": "ci16_le",
+            "core:sample_rate": RATE,
+            "core:version": "1.0.0",
+            "core:description": "a made-up band",
+        },
+        "captures": [{"core:sample_start": 0, "core:frequency": CENTER}],
+        "annotations": [],
+    }
+    text = json.dumps(document, indent=2)
+    if (data.exists() or meta.exists()) and not (meta.exists() and meta.read_text() == text):
+        raise ValueError(f"{base} is another recording; choose a new name")
+    data.parent.mkdir(parents=True, exist_ok=True)
+    meta.write_text(text)
+    np.rint(_scene().view(np.float64) * 32768).astype("<i2").tofile(data)
+    print(data)
+    return 0
+
+
+def _scene() -> Signal:
+    random = np.random.default_rng(0)
+    t = np.arange(SAMPLES) / RATE
+    programme = np.sin(2 * np.pi * 3 * t) * _smooth(random.normal(size=9000))
+    hops = np.repeat(random.integers(0, 8, 25), SAMPLES // 25)
+    bits = _smooth(np.repeat(random.choice([-1.0, 1.0], 5000), 4))
+
+    air: Signal = 0.002 * random.normal(size=2 * SAMPLES).view(np.complex128)
+    air += 0.08 * _carrier(-850e3 + 35e3 * programme)
+    air += 0.03 * _carrier(-480e3) * _qpsk(random, symbols=150_000)
+    air += 0.01 * _carrier(-190e3 - 45e3 * np.tanh(6 * (t - 0.5)))
+    air += 0.05 * _carrier(90e3 + 40e3 * hops + 4e3 * bits) * _keyed(25 * [1, 1, 1, 0])
+    air += 0.04 * _carrier(650e3) * _ofdm(random) * _keyed(random.random(40) < 0.45)
+    air += 0.10 * _carrier(937.5e3) * _keyed([int(c) for c in "101110101110001110101000"])
+
+    # The receiver's filter rolls off towards the edges of the band.
+    response = 1 / np.sqrt(1 + (np.fft.fftfreq(SAMPLES) / 0.45) ** 40)
+    return np.fft.ifft(np.fft.fft(air) * response) + 0.002
+
+
+def _carrier(frequency: "float | Reals") -> Signal:
+    cycles = np.cumsum(np.broadcast_to(frequency, SAMPLES)) / RATE
+    return np.asarray(np.exp(2j * np.pi * cycles))
+
+
+def _smooth(points: Reals) -> Reals:
+    """Stretches the points over the recording, joined by straight lines."""
+    return np.interp(np.linspace(0, len(points) - 1, SAMPLES), np.arange(len(points)), points)
+
+
+def _keyed(pattern: npt.ArrayLike) -> Reals:
+    """An on-off envelope whose edges are soft enough not to splatter."""
+    return np.sin(np.pi / 2 * _smooth(np.repeat(pattern, 30))) ** 2
+
+
+def _symbols(random: np.random.Generator, *shape: int) -> Signal:
+    return np.asarray(1j ** random.integers(0, 4, shape))
+
+
+def _qpsk(random: np.random.Generator, symbols: int) -> Signal:
+    """Root-raised-cosine pulses, shaped in the frequency domain."""
+    roll_off, spacing = 0.35, SAMPLES // symbols
+    edge = (np.abs(np.fft.fftfreq(SAMPLES)) * spacing - (1 - roll_off) / 2) / roll_off
+    impulses = np.tile(np.fft.fft(_symbols(random, symbols)), spacing)
+    return spacing * np.fft.ifft(impulses * np.cos(np.pi / 2 * np.clip(edge, 0, 1)))
+
+
+def _ofdm(random: np.random.Generator) -> Signal:
+    """52 carriers 5 kHz apart, with a cyclic prefix and tapered symbols."""
+    size, prefix, carriers = 480, 120, np.r_[-26:0, 1:27]
+    grid = np.zeros((SAMPLES // (size + prefix), size), np.complex128)
+    grid[:, carriers] = _symbols(random, len(grid), len(carriers))
+    bodies = np.fft.ifft(grid) * size / np.sqrt(len(carriers))
+    taper = np.convolve(np.ones(size + 1), np.hanning(prefix) / np.hanning(prefix).sum())
+    return np.ravel(np.hstack((bodies[:, -prefix:], bodies)) * taper)

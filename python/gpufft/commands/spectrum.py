@@ -1,0 +1,180 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Draw a recording's spectrum and waterfall, and list its strongest peaks.
+
+Reads raw samples, SigMF and WAV. Flags override what the file says about itself.
+"""
+
+import argparse
+import contextlib
+import importlib.util
+import os
+import signal
+import threading
+from pathlib import Path
+from typing import Callable, Iterator, Optional, TypeVar
+
+from ..quantities import parse_hertz
+from ..recording import Datatype, Recording, open_recording
+from ..survey.flowgraph import Settings, Survey, measure
+from ..survey.peaks import find_peaks
+from ..survey.report import summarise, write_csv
+from ..survey.totals import to_db
+from ..terminal import complain, progress
+
+_PEAKS = 5
+
+Value = TypeVar("Value")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE", type=Path, help="the recording, or - for standard input")
+    add("--format", type=_flag(Datatype.parse), help="cu8, ci8, ci16, cf32, rf32, ...")
+    add("--rate", type=_flag(_rate), help="samples per second, such as 2.4M")
+    add("--center", type=_flag(parse_hertz), help="the tuned frequency, such as 1090M")
+    add("--channel", type=int, default=0, help="which of several channels (default: 0)")
+    add("--size", type=_flag(_size), default=1024, help="samples in a frame (default: 1024)")
+    add("--overlap", type=_flag(_overlap), default=0.5, help="of frames (default: 0.5)")
+    add(
+        "--window",
+        default="hann",
+        help="hann (default), hamming, blackman, blackmanharris, flattop or rect",
+    )
+    add(
+        "--scale",
+        type=str.lower,
+        choices=("power", "density"),
+        default="density",
+        help="power per bin, or per hertz (default: density)",
+    )
+    add("--device", default="auto", help="auto (default), gpu, gpu:N or cpu")
+    add("--csv", type=Path, help="write frequency_hz,mean_db,max_db to this file")
+    picture = parser.add_mutually_exclusive_group().add_argument
+    picture("-o", "--output", type=Path, help="the picture (default: NAME-spectrum.png)")
+    picture("--no-picture", action="store_true", help="draw nothing; needs no matplotlib")
+
+
+def run(args: argparse.Namespace) -> int:
+    hop = args.size - int(args.size * args.overlap)
+    settings = Settings(args.size, hop, args.window, args.scale, args.device)
+    with open_recording(args.file, args.format, args.channel) as recording:
+        _settle_frequencies(recording, args.rate, args.center)
+        picture = None if args.no_picture else _choose_picture(recording, args.output)
+        _check_outputs([path for path in (args.csv, picture) if path], [args.file, recording.path])
+        with _ctrl_c_sets(recording.source.stop), progress(recording.samples) as show:
+            survey = measure(recording, settings, show)
+
+    for warning in _review(survey):
+        complain("warning", warning)
+    peaks = find_peaks(to_db(survey.totals.mean), _PEAKS)
+    lines = summarise(survey, peaks)
+    if args.csv:
+        write_csv(survey, args.csv)
+        lines.append(f"CSV        {args.csv}")
+    if picture:
+        from ..survey.picture import draw
+
+        draw(survey, peaks, picture)
+        lines.append(str(picture.absolute()))
+    print("\n".join(lines))
+    return 0
+
+
+def _settle_frequencies(
+    recording: Recording, rate: Optional[float], center: Optional[float]
+) -> None:
+    layout = recording.layout
+    layout.rate = rate or layout.rate
+    layout.center = layout.center if center is None else center
+    if not layout.rate:
+        if center:
+            raise ValueError(f"--center needs --rate, as {recording.name} does not tell it")
+        layout.center = None
+        layout.warnings.append("without --rate, frequencies are in cycles per sample")
+    elif layout.rate < 0:
+        raise ValueError(f"{recording.name} has the sample rate {layout.rate:g}; give --rate")
+
+
+def _choose_picture(recording: Recording, wanted: Optional[Path]) -> Optional[Path]:
+    if importlib.util.find_spec("matplotlib"):
+        stem = "stdin" if str(recording.path) == "-" else recording.path.stem
+        return wanted or Path(f"{stem}-spectrum.png")
+    problem = "a picture needs matplotlib (the package python3-matplotlib)"
+    if wanted:
+        raise RuntimeError(f"{problem}; --csv and --no-picture work without it")
+    recording.layout.warnings.append(problem)
+    return None
+
+
+def _check_outputs(outputs: list[Path], taken: list[Path]) -> None:
+    """Refuses now what would fail after a long run, or destroy the recording."""
+    for path in outputs:
+        if path.resolve() in [other.resolve() for other in taken]:
+            raise ValueError(f"{path} would be overwritten; give -o or --csv another name")
+        if not path.parent.is_dir():
+            raise ValueError(f"cannot write {path}: there is no folder {path.parent}")
+        if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise ValueError(f"cannot write {path}; give -o or --csv another name")
+        taken = [*taken, path]
+
+
+def _review(survey: Survey) -> list[str]:
+    """Returns the warnings, or raises if there is nothing to show."""
+    totals, recording = survey.totals, survey.recording
+    warnings = list(recording.layout.warnings)
+    if totals.spoilt_frames == totals.frames:
+        raise ValueError(
+            f"read as {recording.layout.datatype}, {recording.name} gives only NaN or "
+            "infinity; is --format right?"
+        )
+    if totals.spoilt_frames:
+        warnings.append(
+            f"{totals.spoilt_frames} of {totals.frames} frames are left out, at or near "
+            "NaN or infinity; is --format right?"
+        )
+    if recording.samples and survey.samples < recording.samples:
+        warnings.append(f"stopped after {survey.samples:,} of {recording.samples:,} samples")
+    return warnings
+
+
+@contextlib.contextmanager
+def _ctrl_c_sets(event: threading.Event) -> Iterator[None]:
+    previous = signal.signal(signal.SIGINT, lambda *_: event.set())
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+def _flag(parse: Callable[[str], Value]) -> Callable[[str], Value]:
+    """Lets argparse show a ValueError's own words."""
+
+    def parse_flag(text: str) -> Value:
+        try:
+            return parse(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from error
+
+    return parse_flag
+
+
+def _rate(text: str) -> float:
+    rate = parse_hertz(text)
+    if rate <= 0:
+        raise ValueError(f"{text!r} is not above zero")
+    return rate
+
+
+def _size(text: str) -> int:
+    if not text.strip().isdecimal() or not 1 <= int(text) <= 2**27:
+        raise ValueError(f"{text!r} is not a whole number from 1 to {2**27}")
+    return int(text)
+
+
+def _overlap(text: str) -> float:
+    number, percent, _ = text.replace(",", ".").partition("%")
+    with contextlib.suppress(ValueError):
+        fraction = float(number) / (100 if percent else 1)
+        if 0 <= fraction < 1:
+            return fraction
+    raise ValueError(f"{text!r} is not a fraction from 0 to below 1, such as 0.75 or 75%")

@@ -1,0 +1,72 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""How samples are stored, and their conversion to a format that the blocks read."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import numpy.typing as npt
+
+Bytes = npt.NDArray[np.uint8]
+
+_NAME = re.compile(r"([cr])(f16|bf16|f32|f64|[iu](?:8|16|24|32))(?:_([lb]e))?")
+_SPELLINGS = {"fc": "cf", "sc": "ci", "cs": "ci"}
+
+
+@dataclass(frozen=True)
+class Datatype:
+    """One sample's layout."""
+
+    is_complex: bool
+    kind: str  # f, bf, i or u
+    bits: int
+    big_endian: bool = False
+
+    @classmethod
+    def parse(cls, name: str) -> "Datatype":
+        """Reads a SigMF name such as ci16_le; the byte order may be left out."""
+        text = name.strip().lower()
+        match = _NAME.fullmatch(_SPELLINGS.get(text[:2], text[:2]) + text[2:])
+        if not match:
+            raise ValueError(
+                f"{name[:40]!r} is not a sample format such as cu8, ci8, ci16, cf32 or rf32"
+            )
+        kind = match[2].rstrip("0123456789")
+        return cls(match[1] == "c", kind, int(match[2][len(kind):]), match[3] == "be")
+
+    def __str__(self) -> str:
+        return f"{self._field}{self.kind}{self.bits}{'_be' if self.big_endian else ''}"
+
+    @property
+    def sample_bytes(self) -> int:
+        return self.bits // 8 * (2 if self.is_complex else 1)
+
+    @property
+    def decoded(self) -> "Datatype":
+        """What `decode` returns: the same numbers where the blocks read them, else f32."""
+        native = Datatype(self.is_complex, self.kind, self.bits)
+        if "f" in self.kind or str(native) in ("ci16", "ci8", "cu8", "ri16", "ri8"):
+            return native
+        return Datatype(self.is_complex, "f", 32)
+
+    def decode(self, stored: Bytes) -> Bytes:
+        """Converts the bytes of whole samples to those of `decoded`."""
+        numbers = stored.reshape(-1, self.bits // 8)
+        if self.big_endian:
+            numbers = numbers[:, ::-1]
+        if self.decoded.kind == self.kind:
+            return numbers.ravel()
+        return self._integers_to_float(numbers).view(np.uint8)
+
+    def _integers_to_float(self, numbers: Bytes) -> npt.NDArray[np.float32]:
+        # Placed in the top of 32 bits, an integer of any width keeps its sign.
+        wide = np.zeros((len(numbers), 4), np.uint8)
+        wide[:, 4 - numbers.shape[1]:] = numbers
+        values = wide.view(f"<{self.kind}4").ravel() >> (32 - self.bits)
+        if self.kind == "u":
+            return np.asarray(values / (2 ** (self.bits - 1) - 0.5) - 1, np.float32)
+        return np.asarray(values / 2 ** (self.bits - 1), np.float32)
+
+    @property
+    def _field(self) -> str:
+        return "c" if self.is_complex else "r"

@@ -1,0 +1,57 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""A survey as text and as CSV."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ..quantities import format_quantity
+from ..terminal import printable
+from .flowgraph import Survey
+from .totals import to_db
+
+
+def describe_recording(survey: Survey) -> str:
+    layout = survey.recording.layout
+    facts = [f"{survey.samples:,} {layout.datatype} samples"]
+    if layout.channels > 1:
+        facts[0] += f" of channel {survey.recording.channel}"
+    if layout.rate:
+        facts.append(format_quantity(layout.rate, "S/s"))
+    if layout.center:
+        facts.append(f"centre {format_quantity(layout.center, 'Hz')}")
+    return ", ".join(facts)
+
+
+def describe_frames(survey: Survey) -> str:
+    settings = survey.settings
+    return (
+        f"{survey.totals.frames:,} frames of {settings.size}, "
+        f"{1 - settings.hop / settings.size:.0%} overlap, {settings.window} window"
+    )
+
+
+def summarise(survey: Survey, peaks: list[int]) -> list[str]:
+    """The lines that the command prints."""
+    layout, frequencies = survey.recording.layout, survey.frequencies
+    lines = [
+        f"Recording  {printable(survey.recording.name)}: {describe_recording(survey)}",
+        f"Spectrum   {describe_frames(survey)}",
+    ]
+    for rank, peak in enumerate(peaks, 1):
+        place = f"{frequencies[peak]:.6f} cycles/sample"
+        if layout.rate:
+            place = format_quantity(frequencies[peak], "Hz", digits=12)
+        if layout.center:
+            place += f" ({frequencies[peak] - layout.center:+.2f} Hz)"
+        level = to_db(survey.totals.mean[peak])
+        lines.append(f"Peak {rank}     {level:7.2f} {survey.level_unit} at {place}")
+    speed = format_quantity(survey.samples / survey.seconds, "sample/s", digits=4)
+    return lines + [f"Device     {survey.device}", f"Rate       {speed} read and processed"]
+
+
+def write_csv(survey: Survey, path: Path) -> None:
+    columns = (survey.frequencies, to_db(survey.totals.mean), to_db(survey.totals.max))
+    with path.open("w") as file:
+        print("frequency_hz,mean_db,max_db", file=file)
+        np.savetxt(file, np.column_stack(columns), fmt="%.17g,%.4f,%.4f")

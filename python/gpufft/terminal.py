@@ -1,0 +1,47 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What the command writes to standard error: complaints and progress."""
+
+import contextlib
+import sys
+import time
+from typing import Callable, Iterator, Optional
+
+_BAR_WIDTH = 30
+_REDRAW_SECONDS = 0.1
+
+
+def printable(text: str) -> str:
+    """Makes one harmless line of text that may come from a file or its name."""
+    return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in text)
+
+
+def complain(kind: str, message: str) -> None:
+    """Prints an error or a warning as one line."""
+    print(f"gr-gpufft: {kind}: {printable(message)}", file=sys.stderr)
+
+
+@contextlib.contextmanager
+def progress(total: Optional[int]) -> Iterator[Callable[[int], None]]:
+    """Gives a function that shows the samples done, on a terminal only."""
+    due = 0.0
+
+    def show(samples: int) -> None:
+        nonlocal due
+        if time.monotonic() < due:
+            return
+        due = time.monotonic() + _REDRAW_SECONDS
+        if total:
+            bar = "#" * (_BAR_WIDTH * samples // total)
+            _redraw(f"[{bar:<{_BAR_WIDTH}}] {samples / total:4.0%}")
+        else:
+            _redraw(f"{samples:,} samples; Ctrl-C ends and draws")
+
+    try:
+        yield show
+    finally:
+        _redraw("")
+
+
+def _redraw(line: str) -> None:
+    if sys.stderr.isatty():
+        print(f"\r{line}\x1b[K", end="", file=sys.stderr, flush=True)
