@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "elementwise.h"
+#include "formats.h"
+#include "reverse_bits.h"
+
+/// What the elementwise kernel can compute.
+namespace gr::gpufft::kernels::operations {
+
+template <int Inputs, class Input, class Output = Input>
+struct signature {
+    static constexpr int inputs = Inputs;
+    using input = Input;
+    using output = Output;
+};
+
+template <class Sample>
+struct copy : signature<1, Sample> {
+    static GPUFFT_INLINE Sample apply(const vector_arguments&, Sample a, Sample, position)
+    {
+        return a;
+    }
+};
+
+template <class Source, class Target, class Real>
+struct convert : signature<1, Source, Target> {
+    static GPUFFT_INLINE Target apply(const vector_arguments&, Source a, Source, position)
+    {
+        return encode<Target>(decode<Real>(a));
+    }
+};
+
+enum class factor { input, conjugated_input, table, scalar };
+
+template <class Sample, class Real, factor Factor>
+struct product
+    : signature<Factor == factor::table || Factor == factor::scalar ? 1 : 2, Sample> {
+    static GPUFFT_INLINE Sample apply(const vector_arguments& job,
+                                      Sample a,
+                                      Sample b,
+                                      position where)
+    {
+        complex<Real> by = decode<Real>(b);
+        if (Factor == factor::conjugated_input) {
+            by = conjugate(by);
+        } else if (Factor == factor::table) {
+            by = static_cast<const complex<Real>*>(job.table)[where.column];
+        } else if (Factor == factor::scalar) {
+            by = { static_cast<Real>(job.scalar_re), static_cast<Real>(job.scalar_im) };
+        }
+        return encode<Sample>(decode<Real>(a) * by);
+    }
+};
+
+template <class Sample>
+struct identity : signature<0, Sample> {
+    static GPUFFT_INLINE Sample apply(const vector_arguments& job,
+                                      Sample,
+                                      Sample,
+                                      position where)
+    {
+        const unsigned row =
+            (job.first_row + static_cast<unsigned>(where.frame)) % job.size;
+        return where.column == row ? encode<Sample>(complex<float>{ 1, 0 })
+                                   : encode<Sample>(complex<float>{ 0, 0 });
+    }
+};
+
+/// Reverses a frame's order, or with Bitwise the bits of each index.
+template <class Sample, bool Bitwise>
+struct reverse : signature<0, Sample> {
+    static GPUFFT_INLINE Sample apply(const vector_arguments& job,
+                                      Sample,
+                                      Sample,
+                                      position where)
+    {
+        const unsigned column = Bitwise ? reverse_bits(where.column, job.size_bits)
+                                        : job.size - 1 - where.column;
+        return static_cast<const Sample*>(job.a)[where.frame * job.size + column];
+    }
+};
+
+enum class function {
+    exp,
+    log,
+    log1p,
+    cos,
+    sin,
+    tanh,
+    pow,
+    square,
+    sqrt,
+    round,
+    floor,
+    ceil,
+    erf,
+    recip,
+    add, ///< From here on they take two inputs.
+    subtract,
+    multiply,
+    divide
+};
+
+template <class Sample, class Real, function Function>
+struct math : signature<Function >= function::add ? 2 : 1, Sample> {
+    static GPUFFT_INLINE Sample apply(const vector_arguments& job,
+                                      Sample a,
+                                      Sample b,
+                                      position)
+    {
+        const Real result = evaluate(
+            decode<Real>(a).re, decode<Real>(b).re, static_cast<Real>(job.scalar_re));
+        return encode<Sample>(complex<Real>{ result, 0 });
+    }
+
+    static GPUFFT_INLINE Real evaluate(Real x, Real y, Real exponent)
+    {
+        // clang-format off
+        switch (Function) {
+        case function::exp: return exp(x);
+        case function::log: return log(x);
+        case function::log1p: return log1p(x);
+        case function::cos: return cos(x);
+        case function::sin: return sin(x);
+        case function::tanh: return tanh(x);
+        case function::pow: return pow(x, exponent);
+        case function::square: return x * x;
+        case function::sqrt: return sqrt(x);
+        case function::round: return rint(x);
+        case function::floor: return floor(x);
+        case function::ceil: return ceil(x);
+        case function::erf: return erf(x);
+        case function::recip: return 1 / x;
+        case function::add: return x + y;
+        case function::subtract: return x - y;
+        case function::multiply: return x * y;
+        default: return x / y;
+        }
+        // clang-format on
+    }
+};
+
+} // namespace gr::gpufft::kernels::operations

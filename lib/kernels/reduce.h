@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "formats.h"
+#include "unroll.h"
+#include "vector_arguments.h"
+
+/// Sums over whole frames: dot products, lengths and normalisation. The order of the
+/// additions follows from the frame's size alone, never from the batch.
+namespace gr::gpufft::kernels {
+
+/// A length, as root / scale, where that quotient itself may be out of range.
+struct scaled_length {
+    double root, scale;
+};
+
+/// In double, no product of narrower numbers is rounded, overflows or underflows.
+struct plain_sum {
+    double sum;
+
+    GPUFFT_INLINE void add(double x, double y) { sum = fused(x, y, sum); }
+    GPUFFT_INLINE void add(plain_sum other) { sum += other.sum; }
+    GPUFFT_INLINE scaled_length length() const { return { sqrt(sum), 1 }; }
+};
+
+/// Squares of doubles, kept in three ranges so that none overflows or underflows
+/// (J. L. Blue, ACM TOMS 4, 1978).
+struct ranged_sum {
+    static constexpr double up = 0x1p600, down = 0x1p-600;
+    double small, medium, large;
+
+    GPUFFT_INLINE void add(double x, double /* the same */)
+    {
+        if (fabs(x) > 0x1p450) {
+            large = fused(x * down, x * down, large);
+        } else if (fabs(x) < 0x1p-450) {
+            small = fused(x * up, x * up, small);
+        } else {
+            medium = fused(x, x, medium);
+        }
+    }
+
+    GPUFFT_INLINE void add(ranged_sum other)
+    {
+        small += other.small;
+        medium += other.medium;
+        large += other.large;
+    }
+
+    GPUFFT_INLINE scaled_length length() const
+    {
+        if (large != 0) {
+            return { sqrt(large + medium * down * down), down };
+        }
+        if (medium != 0) {
+            return { sqrt(medium + small * down * down), 1 };
+        }
+        return { sqrt(small), up };
+    }
+};
+
+enum class summing { one_input, two_inputs, partials };
+enum class giving { partial, dot, length, normalized };
+
+/// A group of lanes sums one segment of a frame. A frame of one segment is finished at
+/// once; a longer one leaves partial sums, which a second launch adds up. To normalise,
+/// every segment's group adds them up for itself and then scales its segment.
+template <class Sample, class Sum, summing Source, giving Result>
+class reduce
+{
+public:
+    using arguments = vector_arguments;
+    static_assert(sizeof(Sum) <= partial_bytes);
+
+    static GPUFFT_INLINE void run(const arguments& job)
+    {
+        const share mine = share_of_thread(job);
+        const Sum total =
+            add_lanes(job, mine, mine.frame < job.frames ? sum_share(job, mine) : Sum{});
+        if (mine.frame >= job.frames) {
+            return;
+        }
+        auto* output = static_cast<Sample*>(job.output);
+        if constexpr (Result == giving::normalized) {
+            normalize(job, mine, total.length());
+        } else if (mine.lane == 0) {
+            if constexpr (Result == giving::partial) {
+                static_cast<Sum*>(job.partials)[mine.group] = total;
+            } else if constexpr (Result == giving::dot) {
+                output[mine.frame] = to_sample(total.sum);
+            } else {
+                const scaled_length length = total.length();
+                output[mine.frame] = to_sample(length.root / length.scale);
+            }
+        }
+    }
+
+private:
+    static constexpr int loads_in_flight = 8;
+
+    struct share {
+        int64 group, frame, first_sample;
+        unsigned lane, samples;
+    };
+
+    static GPUFFT_INLINE Sample to_sample(double value)
+    {
+        return encode<Sample>(complex<double>{ value, 0 });
+    }
+
+    static GPUFFT_INLINE share share_of_thread(const arguments& job)
+    {
+        const auto thread = static_cast<unsigned>(thread_index());
+        const int64 group =
+            static_cast<int64>(block_index()) * (vector_threads / job.lanes) +
+            thread / job.lanes;
+        const bool by_segment =
+            Result == giving::partial ||
+            (Result == giving::normalized && Source == summing::partials);
+        const int64 frame = by_segment ? group / job.segments : group;
+        const unsigned start =
+            by_segment ? static_cast<unsigned>(group % job.segments) * job.segment_length
+                       : 0;
+        const unsigned left = job.size - start;
+        return { group,
+                 frame,
+                 frame * job.size + start,
+                 thread & (job.lanes - 1),
+                 left < job.segment_length ? left : job.segment_length };
+    }
+
+    /// Calls body(a, b, index in the batch) for this lane's samples.
+    template <class Body>
+    static GPUFFT_INLINE void
+    for_each_sample(const arguments& job, const share& mine, const Body& body)
+    {
+        const auto* a = static_cast<const Sample*>(job.a);
+        const auto* b =
+            Source == summing::two_inputs ? static_cast<const Sample*>(job.b) : a;
+        for (unsigned next = mine.lane; next < mine.samples;
+             next += loads_in_flight * job.lanes) {
+            const auto for_each_step = [&](const auto& step_body) {
+                unrolled<loads_in_flight>([&](auto step) {
+                    constexpr int i = decltype(step)::value;
+                    if (next + i * job.lanes < mine.samples) {
+                        step_body(i, mine.first_sample + (next + i * job.lanes));
+                    }
+                });
+            };
+            Sample x[loads_in_flight] = {}, y[loads_in_flight] = {};
+            for_each_step([&](int i, int64 index) {
+                x[i] = a[index];
+                y[i] = b[index];
+            });
+            for_each_step([&](int i, int64 index) {
+                body(decode<double>(x[i]).re, decode<double>(y[i]).re, index);
+            });
+        }
+    }
+
+    static GPUFFT_INLINE Sum sum_share(const arguments& job, const share& mine)
+    {
+        Sum sum{};
+        if constexpr (Source == summing::partials) {
+            const Sum* partials =
+                static_cast<const Sum*>(job.partials) + mine.frame * job.segments;
+            for (unsigned i = mine.lane; i < job.segments; i += job.lanes) {
+                sum.add(partials[i]);
+            }
+        } else {
+            for_each_sample(job, mine, [&](double x, double y, int64) { sum.add(x, y); });
+        }
+        return sum;
+    }
+
+    /// Adds pairwise, and gives every lane its group's total.
+    static GPUFFT_INLINE Sum add_lanes(const arguments& job, const share& mine, Sum sum)
+    {
+        Sum* own = shared_memory<Sum>() + thread_index();
+        *own = sum;
+        barrier();
+        for (unsigned distance = job.lanes / 2; distance > 0; distance /= 2) {
+            if (mine.lane < distance) {
+                own->add(own[distance]);
+            }
+            barrier();
+        }
+        return *(own - mine.lane);
+    }
+
+    static GPUFFT_INLINE void
+    normalize(const arguments& job, const share& mine, scaled_length length)
+    {
+        const double root = length.root == 0 ? 1 : length.root; // Zeros stay zeros.
+        const double inverse = 1 / root;
+        for_each_sample(job, mine, [&](double x, double, int64 index) {
+            // Only a double would show the reciprocal's rounding.
+            static_cast<Sample*>(job.output)[index] = to_sample(
+                sizeof(Sample) == sizeof(double) ? x * length.scale / root : x * inverse);
+        });
+    }
+};
+
+} // namespace gr::gpufft::kernels
