@@ -16,6 +16,10 @@ target_include_directories(gpufft_core PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_link_libraries(gpufft_core
     PUBLIC gnuradio::gnuradio-fft Volk::volk PkgConfig::FFTW Boost::filesystem
            Threads::Threads ${CMAKE_DL_LIBS})
+# GCC vectorises the CPU engine's loops only at -O3.
+file(GLOB cpu_sources CONFIGURE_DEPENDS engine/cpu/*.cc)
+set_source_files_properties(${cpu_sources} PROPERTIES
+    COMPILE_OPTIONS $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${GPUFFT_SANITIZE}>>>:-O3>)
 
 # Objects, so that the library keeps the blocks although nothing in it calls them.
 file(GLOB_RECURSE block_sources CONFIGURE_DEPENDS stream/*.cc blocks/*.cc)

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "engine/cpu/convolver.h"
+#include "engine/cpu/output_steps.h"
+#include "engine/cpu/processors.h"
+
+namespace gr::gpufft::engine::cpu {
+
+namespace {
+
+template <typename Real>
+class convolution_processor : public frame_processor
+{
+public:
+    explicit convolution_processor(const plan::convolution_request& request)
+        : d_size(request.size),
+          d_format(plan::complex_format(request.precision)),
+          d_output_format(output_format(request.output, request.precision)),
+          d_two_inputs(request.reference.empty()),
+          d_convolver(d_size, request.correlate),
+          d_loaded(d_size)
+    {
+        if (!d_two_inputs) {
+            d_convolver.set_filter(request.reference);
+        }
+        d_steps.append<void, complex>(d_size, [this](const void* in, complex* out) {
+            d_convolver.run(load(in), out);
+        });
+        append_output<Real>(d_steps, d_size, request.output, request.precision);
+    }
+
+    void run(const batch& work) override
+    {
+        const std::size_t in_bytes = d_size * plan::traits(d_format).bytes;
+        const std::size_t out_bytes = d_size * plan::traits(d_output_format).bytes;
+        for (std::size_t frame = 0; frame < work.frames; ++frame) {
+            if (d_two_inputs) {
+                d_convolver.set_filter(load(frame_at(work.inputs[1], frame, in_bytes)));
+            }
+            d_steps.run(frame_at(work.inputs[0], frame, in_bytes),
+                        frame_at(work.outputs[0], frame, out_bytes));
+        }
+    }
+
+    std::string plan() const override { return "convolution on " + d_convolver.plan(); }
+
+private:
+    using complex = std::complex<Real>;
+
+    const complex* load(const void* frame)
+    {
+        return samples<complex>::view(d_format, frame, d_size, d_loaded.data());
+    }
+
+    std::size_t d_size;
+    sample_format d_format;
+    sample_format d_output_format;
+    bool d_two_inputs;
+    convolver<complex> d_convolver;
+    buffer<complex> d_loaded;
+    pipeline d_steps;
+};
+
+} // namespace
+
+std::unique_ptr<frame_processor> make_processor(const plan::convolution_request& request)
+{
+    return make_in_precision<convolution_processor>(request);
+}
+
+} // namespace gr::gpufft::engine::cpu

@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "engine/cpu/buffer.h"
+#include "engine/cpu/loops.h"
+#include "engine/cpu/processors.h"
+#include "engine/cpu/samples.h"
+#include "plan/formats.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gr::gpufft::engine::cpu {
+
+namespace {
+
+bool has_two_inputs(math_op op)
+{
+    return op == math_op::add || op == math_op::subtract || op == math_op::multiply ||
+           op == math_op::divide || op == math_op::dot;
+}
+
+bool gives_one_number(math_op op) { return op == math_op::length || op == math_op::dot; }
+
+template <typename Real>
+class math_processor : public frame_processor
+{
+public:
+    explicit math_processor(const plan::math_request& request)
+        : d_size(request.size),
+          d_op(request.op),
+          d_exponent(request.exponent),
+          d_format(plan::real_format(request.precision)),
+          d_a(d_size),
+          d_b(d_size),
+          d_result(d_size)
+    {}
+
+    void run(const batch& work) override
+    {
+        const std::size_t bytes = plan::traits(d_format).bytes;
+        const std::size_t results = gives_one_number(d_op) ? 1 : d_size;
+        for (std::size_t frame = 0; frame < work.frames; ++frame) {
+            const auto load = [&](const void* port, Real* scratch) {
+                const void* in = frame_at(port, frame, d_size * bytes);
+                return samples<Real>::view(d_format, in, d_size, scratch);
+            };
+            const Real* a = load(work.inputs[0], d_a.data());
+            const Real* b = has_two_inputs(d_op) ? load(work.inputs[1], d_b.data()) : a;
+            compute(a, b, d_result.data());
+            void* out = frame_at(work.outputs[0], frame, results * bytes);
+            samples<Real>::store(d_result.data(), results, d_format, out);
+        }
+    }
+
+    std::string plan() const override { return "elementwise"; }
+
+private:
+    /// Holds the square of any Real, and sums of them with bits to spare.
+    using wide = std::conditional_t<std::is_same_v<Real, float>, double, long double>;
+
+    wide dot(const Real* a, const Real* b) const
+    {
+        wide sum = 0;
+        for (std::size_t i = 0; i < d_size; ++i) {
+            sum += wide{ a[i] } * b[i];
+        }
+        return sum;
+    }
+
+    void compute(const Real* a, const Real* b, Real* out) const
+    {
+        const auto each = [&](auto function) {
+            std::transform(a, a + d_size, out, [&](Real x) {
+                return static_cast<Real>(function(x));
+            });
+        };
+        const auto each_pair = [&](auto function) {
+            std::transform(a, a + d_size, b, out, function);
+        };
+        switch (d_op) {
+        case math_op::exp:
+            return each([](Real x) { return std::exp(x); });
+        case math_op::log:
+            return each([](Real x) { return std::log(x); });
+        case math_op::log1p:
+            return each([](Real x) { return std::log1p(x); });
+        case math_op::cos:
+            return each([](Real x) { return std::cos(x); });
+        case math_op::sin:
+            return each([](Real x) { return std::sin(x); });
+        case math_op::tanh:
+            return each([](Real x) { return std::tanh(x); });
+        case math_op::pow:
+            return each([this](Real x) { return std::pow(x, Real(d_exponent)); });
+        case math_op::sqrt:
+            return each([](Real x) { return std::sqrt(x); });
+        case math_op::round:
+            return each([](Real x) { return std::rint(x); });
+        case math_op::floor:
+            return each([](Real x) { return std::floor(x); });
+        case math_op::ceil:
+            return each([](Real x) { return std::ceil(x); });
+        case math_op::erf:
+            return each([](Real x) { return std::erf(x); });
+        case math_op::recip:
+            return each([](Real x) { return 1 / x; });
+        case math_op::normalize:
+            return each([length = std::sqrt(dot(a, a))](Real x) {
+                return length == 0 ? x : x / length;
+            });
+        case math_op::add:
+            return each_pair(std::plus<>());
+        case math_op::subtract:
+            return each_pair(std::minus<>());
+        case math_op::multiply:
+            return each_pair(std::multiplies<>());
+        case math_op::divide:
+            return each_pair(std::divides<>());
+        case math_op::length:
+            *out = static_cast<Real>(std::sqrt(dot(a, a)));
+            return;
+        case math_op::dot:
+            *out = static_cast<Real>(dot(a, b));
+            return;
+        }
+    }
+
+    std::size_t d_size;
+    math_op d_op;
+    double d_exponent;
+    sample_format d_format;
+    buffer<Real> d_a;
+    buffer<Real> d_b;
+    buffer<Real> d_result;
+};
+
+} // namespace
+
+std::unique_ptr<frame_processor> make_processor(const plan::math_request& request)
+{
+    return make_in_precision<math_processor>(request);
+}
+
+} // namespace gr::gpufft::engine::cpu

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "engine/cpu/loops.h"
+#include "engine/cpu/pipeline.h"
+#include "engine/cpu/samples.h"
+#include "plan/formats.h"
+
+#include <cmath>
+#include <limits>
+
+namespace gr::gpufft::engine::cpu {
+
+/// In double, where no float's square can overflow or vanish.
+inline double power_of(std::complex<double> bin)
+{
+    return bin.real() * bin.real() + bin.imag() * bin.imag();
+}
+
+inline float magnitude_of(std::complex<float> bin)
+{
+    return static_cast<float>(std::sqrt(power_of(bin)));
+}
+
+inline double magnitude_of(std::complex<double> bin)
+{
+    const double power = power_of(bin);
+    return std::isnormal(power) ? std::sqrt(power) : std::abs(bin);
+}
+
+/// Floored at Real's smallest normal power. NaN stays NaN.
+template <typename Real>
+double decibels(double power)
+{
+    constexpr double floor = std::numeric_limits<Real>::min();
+    return 10 * M_LOG10E * std::log(power < floor ? floor : power);
+}
+
+template <typename Real>
+Real decibels_of(std::complex<Real> bin)
+{
+    const double power = power_of(bin);
+    return static_cast<Real>(std::isinf(power) ? 2 * decibels<Real>(std::abs(bin))
+                                               : decibels<Real>(power));
+}
+
+/// The format of a port that carries bins in the given form.
+inline sample_format output_format(output form, precision numbers)
+{
+    return form == output::complex ? plan::complex_format(numbers)
+                                   : plan::real_format(numbers);
+}
+
+template <typename Sample>
+void append_store(pipeline& steps, std::size_t count, sample_format format)
+{
+    if (!samples<Sample>::is_native(format)) {
+        steps.append<Sample, std::byte>(
+            count * plan::traits(format).bytes, [=](const Sample* in, std::byte* out) {
+                samples<Sample>::store(in, count, format, out);
+            });
+    }
+}
+
+/// Ends a pipeline of complex bins with the steps that give them their form and format.
+template <typename Real>
+void append_output(pipeline& steps, std::size_t count, output form, precision numbers)
+{
+    using complex = std::complex<Real>;
+    const auto append_measure = [&](auto measure) {
+        steps.append<complex, Real>(count, [=](const complex* in, Real* out) {
+            std::transform(in, in + count, out, measure);
+        });
+        append_store<Real>(steps, count, plan::real_format(numbers));
+    };
+    switch (form) {
+    case output::complex:
+        return append_store<complex>(steps, count, plan::complex_format(numbers));
+    case output::magnitude:
+        return append_measure([](complex bin) { return magnitude_of(bin); });
+    case output::power:
+        return append_measure(
+            [](complex bin) { return static_cast<Real>(power_of(bin)); });
+    case output::db:
+        return append_measure([](complex bin) { return decibels_of(bin); });
+    }
+}
+
+} // namespace gr::gpufft::engine::cpu

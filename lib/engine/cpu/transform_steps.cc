@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "engine/cpu/transform_steps.h"
+
+#include "engine/cpu/chirp_z_line.h"
+#include "engine/cpu/columns.h"
+#include "engine/cpu/output_steps.h"
+#include "engine/cpu/shape.h"
+
+namespace gr::gpufft::engine::cpu {
+
+namespace {
+
+/// Shifting an even length's bins is negating its odd samples, which a window does free.
+void move_shift_into_window(plan::transformed_axis& axis)
+{
+    if (axis.shift && !axis.window.empty() && axis.window.size() % 2 == 0) {
+        for (std::size_t n = 1; n < axis.window.size(); n += 2) {
+            axis.window[n] = -axis.window[n];
+        }
+        axis.shift = false;
+    }
+}
+
+template <typename Real>
+class step_planner
+{
+public:
+    explicit step_planner(const plan::transform_request& request)
+        : d_request(request), d_axes(request.axes), d_shape(request.shape)
+    {
+        if (!request.inverse) {
+            std::for_each(d_axes.begin(), d_axes.end(), move_shift_into_window);
+        }
+    }
+
+    transform_steps finish() &&
+    {
+        const sample_format reals = plan::real_format(d_request.precision);
+        const sample_format complexes = plan::complex_format(d_request.precision);
+        switch (d_request.kind) {
+        case plan::transform_kind::complex:
+            plan_complex(complexes);
+            break;
+        case plan::transform_kind::real_to_full:
+            plan_complex(reals);
+            break;
+        case plan::transform_kind::real_to_half:
+            plan_real_to_half(reals);
+            break;
+        case plan::transform_kind::half_to_real:
+            plan_half_to_real(complexes, reals);
+            break;
+        }
+        d_result.output_samples = size_of(d_shape);
+        return std::move(d_result);
+    }
+
+private:
+    using complex = std::complex<Real>;
+
+    void plan_complex(sample_format input)
+    {
+        load<complex>(input);
+        if (d_request.inverse) {
+            shift();
+        }
+        if (const auto& band = d_request.zoom) {
+            transform<complex, complex>(0,
+                                        band->points,
+                                        std::make_unique<chirp_z_line<complex>>(
+                                            d_shape[0], *band, d_request.inverse));
+        } else {
+            transform_complex_axes(d_axes.size());
+        }
+        if (!d_request.inverse) {
+            shift();
+        }
+        store_bins();
+    }
+
+    void plan_real_to_half(sample_format input)
+    {
+        const std::size_t halved = d_axes.back().index;
+        const std::size_t length = d_shape[halved];
+        load<Real>(input);
+        transform(halved, length / 2 + 1, make_dft<Real, complex>(length, false));
+        transform_complex_axes(d_axes.size() - 1);
+        store_bins();
+    }
+
+    void plan_half_to_real(sample_format input, sample_format output)
+    {
+        const std::size_t halved = d_axes.back().index;
+        const std::size_t length = d_shape[halved];
+        d_shape[halved] = length / 2 + 1;
+        load<complex>(input);
+        transform_complex_axes(d_axes.size() - 1);
+        transform(halved, length, make_dft<complex, Real>(length, true));
+        scale<Real>();
+        append_store<Real>(d_result.steps, size_of(d_shape), output);
+        d_result.output_format = output;
+    }
+
+    /// The product of the axes' windows; empty if none has one.
+    std::vector<Real> weights() const
+    {
+        std::vector<Real> product;
+        for (const auto& axis : d_axes) {
+            if (!axis.window.empty()) {
+                product.resize(size_of(d_shape), 1);
+                weight_axis({ d_shape, axis.index }, axis.window, product.data());
+            }
+        }
+        return product;
+    }
+
+    template <typename Sample>
+    void load(sample_format format)
+    {
+        const std::size_t count = size_of(d_shape);
+        d_result.input_format = format;
+        d_result.input_samples = count;
+        if (auto window = weights(); !window.empty()) {
+            d_result.steps.template append<void, Sample>(
+                count, [=, window = std::move(window)](const void* in, Sample* out) {
+                    samples<Sample>::load(format, in, window.data(), count, out);
+                });
+        } else if (!samples<Sample>::is_native(format)) {
+            d_result.steps.template append<void, Sample>(
+                count, [=](const void* in, Sample* out) {
+                    samples<Sample>::load(format, in, count, out);
+                });
+        }
+    }
+
+    void shift()
+    {
+        for (const auto& axis : d_axes) {
+            if (axis.shift) {
+                const axis_view view(d_shape, axis.index);
+                const std::size_t first = (view.rows + (d_request.inverse ? 0 : 1)) / 2;
+                d_result.steps.template append<complex, complex>(
+                    view.size(), [=](const complex* in, complex* out) {
+                        rotate_axis(view, first, in, out);
+                    });
+            }
+        }
+    }
+
+    void transform_complex_axes(std::size_t count)
+    {
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::size_t axis = d_axes[i].index;
+            const std::size_t length = d_shape[axis];
+            transform(axis, length, make_dft<complex>(length, d_request.inverse));
+        }
+    }
+
+    template <typename In, typename Out>
+    void transform(std::size_t axis, std::size_t new_length, line_ptr<In, Out> line)
+    {
+        d_result.plan += (d_result.plan.empty() ? "" : ", then ") + line->plan();
+        const axis_view before(d_shape, axis);
+        d_shape[axis] = new_length;
+        const axis_view after(d_shape, axis);
+        const auto columns = std::make_shared<column_transform<In, Out>>(
+            std::move(line), before.rows, after.rows, before.columns);
+        d_result.steps.template append<In, Out>(
+            after.size(), [=](const In* in, Out* out) {
+                for (std::size_t matrix = 0; matrix < before.matrices; ++matrix) {
+                    columns->run(in + matrix * before.matrix_size(),
+                                 out + matrix * after.matrix_size());
+                }
+            });
+    }
+
+    template <typename Sample>
+    void scale()
+    {
+        if (d_request.scale != 1) {
+            const auto factor = static_cast<Real>(d_request.scale);
+            const std::size_t count = size_of(d_shape);
+            d_result.steps.template append<Sample, Sample>(
+                count,
+                [=](const Sample* in, Sample* out) { scale_by(factor, in, count, out); });
+        }
+    }
+
+    void store_bins()
+    {
+        scale<complex>();
+        append_output<Real>(
+            d_result.steps, size_of(d_shape), d_request.output, d_request.precision);
+        d_result.output_format = output_format(d_request.output, d_request.precision);
+    }
+
+    const plan::transform_request& d_request;
+    std::vector<plan::transformed_axis> d_axes;
+    std::vector<std::size_t> d_shape; ///< Of what the latest step gives.
+    transform_steps d_result;
+};
+
+} // namespace
+
+transform_steps plan_steps(const plan::transform_request& request)
+{
+    return request.precision == precision::f64 ? step_planner<double>(request).finish()
+                                               : step_planner<float>(request).finish();
+}
+
+} // namespace gr::gpufft::engine::cpu
