@@ -12,6 +12,7 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(GpufftCompiler)
 include(GpufftDependencies)
 include(GpufftLayout)
+include(GpufftTargets)
 
 enable_testing()
 add_subdirectory(lib)

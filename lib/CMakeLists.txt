@@ -1,17 +1,15 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-file(GLOB kernel_headers CONFIGURE_DEPENDS kernels/*.h)
-add_custom_command(
-    OUTPUT kernel_headers.cc
-    COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/kernels
-            -DOUTPUT=kernel_headers.cc -P ${PROJECT_SOURCE_DIR}/cmake/EmbedText.cmake
-    DEPENDS ${kernel_headers} ${PROJECT_SOURCE_DIR}/cmake/EmbedText.cmake
-    COMMENT "Embedding the kernels as text")
+add_subdirectory(device/hip)
 
 # All that lies below the scheduler.
 file(GLOB device_sources CONFIGURE_DEPENDS device/*.cc)
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS maths/*.cc plan/*.cc engine/*.cc)
-add_library(gpufft_core STATIC ${core_sources} ${device_sources} kernel_headers.cc)
+add_library(gpufft_core STATIC ${core_sources} ${device_sources})
+gpufft_embed_headers(gpufft_core kernels device::kernel_headers)
+set_property(SOURCE device/modules.cc PROPERTY COMPILE_DEFINITIONS
+             GPUFFT_LIBDIR="${CMAKE_INSTALL_LIBDIR}"
+             GPUFFT_BACKEND_SUBDIR="${GPUFFT_BACKEND_SUBDIR}")
 target_include_directories(gpufft_core PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_link_libraries(gpufft_core
     PUBLIC gnuradio::gnuradio-fft Volk::volk PkgConfig::FFTW Boost::filesystem
@@ -28,6 +26,7 @@ add_library(gpufft_blocks OBJECT ${block_sources} ${CMAKE_CURRENT_BINARY_DIR}/em
 target_link_libraries(gpufft_blocks PUBLIC gpufft_core gnuradio::gnuradio-runtime)
 
 add_library(gnuradio-gpufft SHARED)
+add_dependencies(gnuradio-gpufft gpufft_backends)
 add_library(gnuradio::gnuradio-gpufft ALIAS gnuradio-gpufft)
 target_link_libraries(gnuradio-gpufft
     PUBLIC gnuradio::gnuradio-runtime

@@ -11,10 +11,13 @@ function(gpufft_add_test name)
         TIMEOUT 1200)
 endfunction()
 
+add_subdirectory(emulator)
+
 file(GLOB support_sources CONFIGURE_DEPENDS cpp/support/*.cc)
 add_library(gpufft_test_support STATIC ${support_sources})
 target_include_directories(gpufft_test_support PUBLIC cpp .)
 target_link_libraries(gpufft_test_support PUBLIC gpufft_core PkgConfig::CPPUNIT)
+gpufft_embed_headers(gpufft_test_support cpp/kernels test::kernel_headers)
 
 # Makes a test program of each qa_*.cc in a folder.
 function(gpufft_add_cpp_tests folder)
@@ -23,6 +26,7 @@ function(gpufft_add_cpp_tests folder)
         get_filename_component(name ${source} NAME_WE)
         add_executable(${name} ${source})
         target_link_libraries(${name} PRIVATE gpufft_test_support ${ARGN})
+        add_dependencies(${name} gpufft_backends)
         gpufft_add_test(cpp.${name} $<TARGET_FILE:${name}>)
     endforeach()
 endfunction()

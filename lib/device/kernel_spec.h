@@ -20,6 +20,7 @@ struct kernel_spec {
     int threads = 0;              ///< Per block. Blocks and grids are one-dimensional.
     int resident_blocks = 1;      ///< Caps registers so that this many fit a processor.
     std::size_t shared_bytes = 0; ///< Dynamic shared memory per block.
+    std::string header_text{};    ///< For a header that is not in lib/kernels.
 };
 
 } // namespace gr::gpufft::device

@@ -1,24 +1,18 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "support/devices.h"
 
+#include "device/environment.h"
 #include "device/registry.h"
 #include "support/skip.h"
-
-#include <cstdlib>
-#include <sstream>
 
 namespace gr::gpufft::test {
 namespace {
 
 std::vector<std::string> find_device_names()
 {
-    std::vector<std::string> names;
-    if (const char* asked = std::getenv("GPUFFT_TEST_DEVICES"); asked && *asked) {
-        std::istringstream list(asked);
-        for (std::string name; std::getline(list, name, ',');)
-            names.push_back(name);
+    auto names = device::environment_list("GPUFFT_TEST_DEVICES", ',');
+    if (!names.empty())
         return names;
-    }
     names = { "cpu", "emulator" };
     try {
         device::select("gpu");

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// The HIP API, from ROCm or mapped onto CUDA, and the little that it does not cover:
+// vendor_rocm.cc and vendor_cuda.cc each define what is declared here.
+
+#include "device/backend.h"
+
+#ifdef GPUFFT_HIP_ON_CUDA
+#include "device/hip/hip_on_cuda.h"
+#else
+#include <hip/hip_runtime_api.h>
+#include <hip/hiprtc.h>
+#endif
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace gr::gpufft::device::hip {
+
+/// Throws "<who>: <doing> failed: <the driver's reason>".
+inline void check(hipError_t result, const std::string& who, const char* doing)
+{
+    if (result != hipSuccess)
+        throw error(who + ": " + doing + " failed: " + hipGetErrorString(result));
+}
+
+inline void check_compiler(hiprtcResult result)
+{
+    if (result != HIPRTC_SUCCESS)
+        throw error(hiprtcGetErrorString(result));
+}
+
+namespace vendor {
+
+extern const char* const name;
+
+inline int read_attribute(int ordinal, hipDeviceAttribute_t which)
+{
+    hipDevice_t device = 0;
+    int value = 0;
+    check(hipDeviceGet(&device, ordinal), name, "finding the device");
+    check(
+        hipDeviceGetAttribute(&value, which, device), name, "reading a device's limits");
+    return value;
+}
+
+/// Makes a device the calling thread's current one, and then restores the thread's own.
+class device_scope
+{
+public:
+    explicit device_scope(int ordinal) noexcept;
+    device_scope(const device_scope&) = delete;
+    device_scope& operator=(const device_scope&) = delete;
+    ~device_scope();
+
+    hipError_t result() const { return d_result; }
+
+private:
+    hipError_t d_result = hipSuccess;
+    [[maybe_unused]] int d_previous = -1;
+};
+
+/// Fills in the architecture, the register file and the limits of shared memory and
+/// grids.
+void describe(int ordinal, backend::description& description);
+
+hipError_t allow_shared_bytes(hipFunction_t function, std::size_t bytes);
+
+/// 0 without a driver.
+int driver_version();
+
+/// The run-time compiler's library. Throws if there is none that suits the driver.
+std::string compiler_file();
+
+/// Those that do not depend on the target.
+std::vector<std::string> compile_options();
+
+std::string target_option(const std::string& target);
+
+backend::binary take_binary(hiprtcProgram program, const std::string& log);
+
+} // namespace vendor
+} // namespace gr::gpufft::device::hip

@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "device/hip/vendor.h"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdlib>
+#include <limits>
+
+namespace gr::gpufft::device::hip {
+namespace {
+
+GPUFFT_DRIVER(allocate, cuMemAlloc)
+GPUFFT_DRIVER(deallocate, cuMemFree)
+GPUFFT_DRIVER(get_device_pointer, cuMemHostGetDevicePointer)
+GPUFFT_DRIVER(get_error_string, cuGetErrorString)
+GPUFFT_DRIVER(pop_context, cuCtxPopCurrent)
+GPUFFT_DRIVER(push_context, cuCtxPushCurrent)
+GPUFFT_DRIVER(retain_primary_context, cuDevicePrimaryCtxRetain)
+GPUFFT_DRIVER(set_function_attribute, cuFuncSetAttribute)
+GPUFFT_NVRTC(count_architectures, nvrtcGetNumSupportedArchs)
+GPUFFT_NVRTC(get_architectures, nvrtcGetSupportedArchs)
+GPUFFT_NVRTC(get_cubin, nvrtcGetCUBIN)
+GPUFFT_NVRTC(get_cubin_size, nvrtcGetCUBINSize)
+GPUFFT_NVRTC(get_ptx, nvrtcGetPTX)
+GPUFFT_NVRTC(get_ptx_size, nvrtcGetPTXSize)
+
+void* as_pointer(CUdeviceptr address)
+{
+    return reinterpret_cast<void*>(address); // NOLINT(performance-no-int-to-ptr)
+}
+
+/// The context that CUDA's runtime and libraries use too, retained for good.
+CUresult primary_context(int ordinal, CUcontext& context)
+{
+    constexpr int most_devices = 256;
+    static std::array<std::atomic<CUcontext>, most_devices> contexts{};
+    if (ordinal >= most_devices)
+        return CUDA_ERROR_INVALID_DEVICE;
+    context = contexts[ordinal];
+    if (context)
+        return CUDA_SUCCESS;
+    CUdevice device = 0;
+    auto result = hipDeviceGet(&device, ordinal);
+    if (result == CUDA_SUCCESS)
+        result = retain_primary_context(&context, device);
+    if (result == CUDA_SUCCESS)
+        contexts[ordinal] = context;
+    return result;
+}
+
+/// The number before a phrase in the assembler's report, or -1.
+int number_before(const std::string& log, const char* phrase)
+{
+    const auto end = log.find(phrase);
+    if (end == std::string::npos || end == 0)
+        return -1;
+    const auto start = log.find_last_not_of("0123456789", end - 1) + 1;
+    return start < end ? std::stoi(log.substr(start, end - start)) : -1;
+}
+
+} // namespace
+
+const char* hipGetErrorString(hipError_t result)
+{
+    const char* text = nullptr;
+    return get_error_string(result, &text) == CUDA_SUCCESS ? text : "unknown error";
+}
+
+hipError_t hipMalloc(void** address, std::size_t bytes)
+{
+    CUdeviceptr allocated = 0;
+    const auto result = allocate(&allocated, bytes);
+    *address = as_pointer(allocated);
+    return result;
+}
+
+hipError_t hipFree(void* address)
+{
+    return deallocate(reinterpret_cast<CUdeviceptr>(address));
+}
+
+hipError_t hipHostGetDevicePointer(void** address, void* host, unsigned flags)
+{
+    CUdeviceptr mapped = 0;
+    const auto result = get_device_pointer(&mapped, host, flags);
+    *address = as_pointer(mapped);
+    return result;
+}
+
+namespace vendor {
+
+const char* const name = "NVIDIA";
+
+device_scope::device_scope(int ordinal) noexcept
+{
+    CUcontext context = nullptr;
+    d_result = primary_context(ordinal, context);
+    if (d_result == CUDA_SUCCESS)
+        d_result = push_context(context);
+}
+
+device_scope::~device_scope()
+{
+    CUcontext popped = nullptr;
+    if (d_result == CUDA_SUCCESS)
+        pop_context(&popped);
+}
+
+void describe(int ordinal, backend::description& description)
+{
+    const auto attribute = [&](CUdevice_attribute which) {
+        return read_attribute(ordinal, which);
+    };
+    auto& limits = description.limits;
+    limits.architecture =
+        "sm_" + std::to_string(attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)) +
+        std::to_string(attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
+    limits.registers_per_processor =
+        attribute(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR);
+    limits.shared_bytes_per_block =
+        std::max(attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
+                 attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN));
+    limits.shared_bytes_per_processor =
+        attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR);
+    description.target = limits.architecture;
+    description.most_grid_threads = std::numeric_limits<std::uint64_t>::max();
+}
+
+hipError_t allow_shared_bytes(hipFunction_t function, std::size_t bytes)
+{
+    constexpr std::size_t allowed_by_default = 48 << 10;
+    if (bytes <= allowed_by_default)
+        return CUDA_SUCCESS;
+    return set_function_attribute(function,
+                                  CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                  static_cast<int>(bytes));
+}
+
+int driver_version()
+{
+    static const int version = [] {
+        int reported = 0;
+        try {
+            return hipDriverGetVersion(&reported) == CUDA_SUCCESS ? reported : 0;
+        } catch (const error&) {
+            return 0;
+        }
+    }();
+    return version;
+}
+
+std::string compiler_file() { return nvrtc_file(); }
+
+std::vector<std::string> compile_options()
+{
+    return { "--std=c++17", "-default-device", "--ptxas-options=-v" };
+}
+
+/// For a GPU that is newer than the compiler: PTX, which the driver then translates.
+std::string target_option(const std::string& target)
+{
+    const std::string prefix = "sm_";
+    const long wanted = target.rfind(prefix, 0) == 0
+                            ? std::strtol(&target[prefix.size()], nullptr, 10)
+                            : 0;
+    int count = 0;
+    check_compiler(count_architectures(&count));
+    std::vector<int> known(count); // In rising order.
+    check_compiler(get_architectures(known.data()));
+
+    const auto newer = std::upper_bound(known.begin(), known.end(), wanted);
+    if (newer == known.begin())
+        throw error(nvrtc_file() + " does not support " + target +
+                    ": an older CUDA toolkit may");
+    const int nearest = *std::prev(newer);
+    return "--gpu-architecture=" +
+           (nearest == wanted ? target : "compute_" + std::to_string(nearest));
+}
+
+backend::binary take_binary(hiprtcProgram program, const std::string& log)
+{
+    backend::binary binary{ {},
+                            number_before(log, " registers"),
+                            number_before(log, " bytes stack frame") };
+    std::size_t bytes = 0;
+    check_compiler(get_cubin_size(program, &bytes));
+    const bool is_ptx = bytes == 0;
+    if (is_ptx)
+        check_compiler(get_ptx_size(program, &bytes));
+    binary.code.resize(bytes);
+    check_compiler(is_ptx ? get_ptx(program, binary.code.data())
+                          : get_cubin(program, binary.code.data()));
+    return binary;
+}
+
+} // namespace vendor
+} // namespace gr::gpufft::device::hip

@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "device/program.h"
+
+#include <string_view>
+
+namespace gr::gpufft::device {
+namespace {
+
+/// Names that are not our headers are left for the compiler to judge.
+void add_includes(const std::string& text, header_map& headers)
+{
+    constexpr std::string_view directive = "#include \"";
+    for (auto at = text.find(directive); at != std::string::npos;
+         at = text.find(directive, at)) {
+        at += directive.size();
+        const auto found =
+            kernel_headers().find(text.substr(at, text.find('"', at) - at));
+        if (found != kernel_headers().end() && headers.insert(*found).second)
+            add_includes(found->second, headers);
+    }
+}
+
+} // namespace
+
+backend::program make_program(const kernel_spec& spec)
+{
+    backend::program program;
+    program.source = "#include \"" + spec.header + "\"\n" +
+                     "namespace gr::gpufft::kernels {\n" +
+                     "using entry_kernel = " + spec.type + ";\n" +
+                     "constexpr int entry_threads = " + std::to_string(spec.threads) +
+                     ", entry_blocks = " + std::to_string(spec.resident_blocks) + ";\n" +
+                     "}\n#include \"entry.h\"\n";
+    if (!spec.header_text.empty()) {
+        program.headers[spec.header] = spec.header_text;
+        add_includes(spec.header_text, program.headers);
+    }
+    add_includes(program.source, program.headers);
+    return program;
+}
+
+backend::binary
+compile(backend::compiler& compiler, const kernel_spec& spec, const std::string& target)
+{
+    try {
+        return compiler.compile(make_program(spec), target);
+    } catch (const error& failure) {
+        throw error("compiling " + spec.type + " for " + target +
+                    " failed: " + failure.what());
+    }
+}
+
+} // namespace gr::gpufft::device

@@ -1,0 +1,17 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "device/backend.h"
+
+#include <string>
+
+namespace gr::gpufft::device {
+
+/// The text that instantiates a kernel, with the headers that it reaches and no others.
+backend::program make_program(const kernel_spec& spec);
+
+/// Compiles, and names the kernel in an error.
+backend::binary
+compile(backend::compiler& compiler, const kernel_spec& spec, const std::string& target);
+
+} // namespace gr::gpufft::device

@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// What the emulator and a compiled kernel know of each other.
+
+namespace gr::gpufft::emulator {
+
+struct index3 {
+    unsigned x, y, z;
+};
+
+/// One per loaded kernel. The emulator fills it in before it lets a thread run.
+struct thread_state {
+    index3 thread, block, threads, blocks;
+    void* shared_memory;
+    void (*barrier)();
+    void (*misaligned)(const void* address); ///< Ends the thread.
+};
+
+struct kernel_link {
+    thread_state* state;
+    void (*run)(const void* argument);
+    unsigned long argument_bytes;
+};
+
+} // namespace gr::gpufft::emulator
