@@ -20,11 +20,17 @@ _NUMBER_TYPES = {
 _OFFSET_AND_FULL_SCALE = {"i16": (0, 32768), "i8": (0, 128), "u8": (127.5, 127.5)}
 
 
+def skip(reason):
+    """Skips the calling test, with the line that scripts/test looks for."""
+    print(f"SKIPPED: {reason}", flush=True)
+    raise unittest.SkipTest(reason)
+
+
 def require_device(device):
     """Skips the calling test, visibly, if the device is a GPU that is not there."""
     if device.startswith("gpu"):
         if not any(str(name).startswith("gpu") for name in gpufft.devices()):
-            raise unittest.SkipTest("there is no GPU")
+            skip("there is no GPU")
 
 
 def on_each_device(cases):
@@ -44,6 +50,24 @@ def on_each_device(cases):
     return cases
 
 
+def random_cases(device, on_cpu):
+    """A seeded generator for each case of a random sweep.
+
+    Any other device compiles kernels for each case, so it gets GPUFFT_TEST_SWEEP cases.
+    """
+    count = on_cpu if device == "cpu" else int(os.environ.get("GPUFFT_TEST_SWEEP", "1"))
+    return [np.random.default_rng(seed) for seed in range(count)]
+
+
+def pick(rng, *choices):
+    return choices[rng.integers(len(choices))]
+
+
+def log_uniform(rng, low, high):
+    """An integer from low to high, with each octave as likely as the next."""
+    return int(np.exp(rng.uniform(np.log(low), np.log(high + 1))))
+
+
 def main():
     """Runs the calling file's tests, naming each, so that skips are seen."""
     unittest.main(verbosity=2)
@@ -53,7 +77,7 @@ def recording(name):
     """The path of a public recording. Skips the calling test where there are none."""
     folder = os.environ.get("GPUFFT_RECORDINGS")
     if not folder:
-        raise unittest.SkipTest("GPUFFT_RECORDINGS is not set")
+        skip("GPUFFT_RECORDINGS is not set")
     return pathlib.Path(folder) / name
 
 
