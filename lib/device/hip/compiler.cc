@@ -91,10 +91,14 @@ public:
     {
         auto options = vendor::compile_options();
         options.push_back(vendor::target_option(target));
+        std::unique_lock turn(d_turn, std::defer_lock);
+        if (!vendor::compiles_in_parallel)
+            turn.lock();
         return rtc_program(text).compile(options);
     }
 
 private:
+    std::mutex d_turn;
     std::mutex d_mutex;
     std::string d_identity;
 };

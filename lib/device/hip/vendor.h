@@ -35,6 +35,7 @@ inline void check_compiler(hiprtcResult result)
 namespace vendor {
 
 extern const char* const name;
+extern const bool compiles_in_parallel;
 
 inline int read_attribute(int ordinal, hipDeviceAttribute_t which)
 {

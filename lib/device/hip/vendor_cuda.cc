@@ -91,6 +91,7 @@ hipError_t hipHostGetDevicePointer(void** address, void* host, unsigned flags)
 namespace vendor {
 
 const char* const name = "NVIDIA";
+const bool compiles_in_parallel = true;
 
 device_scope::device_scope(int ordinal) noexcept
 {

@@ -31,6 +31,8 @@ int metadata_value(const std::string& code, const std::string& key)
 } // namespace
 
 const char* const name = "AMD";
+// hipRTC promises no thread safety, and in ROCm 5.2 two compilations at once crash.
+const bool compiles_in_parallel = false;
 
 device_scope::device_scope(int ordinal) noexcept
 {
