@@ -64,10 +64,15 @@ run_probe(device::device& gpu, const device::kernel_spec& spec, std::size_t bloc
     const auto output = gpu.allocate(bytes);
     const auto stream = gpu.make_stream();
     const probe_arguments arguments{ input->data(), output->data() };
-    stream->upload(input->data(), values.data(), bytes);
-    stream->launch(*kernel, blocks, &arguments, sizeof arguments);
-    stream->download(values.data(), output->data(), bytes);
-    stream->synchronize();
+    try {
+        stream->upload(input->data(), values.data(), bytes);
+        stream->launch(*kernel, blocks, &arguments, sizeof arguments);
+        stream->download(values.data(), output->data(), bytes);
+        stream->synchronize();
+    } catch (const device::error&) {
+        stream->synchronize(); // What was queued still uses the buffers.
+        throw;
+    }
     return values;
 }
 
