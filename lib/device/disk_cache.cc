@@ -51,7 +51,7 @@ bool is_named_by_a_key(const fs::path& file)
 
 fs::path cache_root()
 {
-    if (const auto chosen = environment("GPUFFT_CACHE_DIR"); !chosen.empty())
+    if (auto chosen = environment("GPUFFT_CACHE_DIR"); !chosen.empty())
         return chosen;
     if (const fs::path caches = environment("XDG_CACHE_HOME"); caches.is_absolute())
         return caches / "gr-gpufft";

@@ -100,6 +100,7 @@ public:
                              " -c kernel.cc && " + compiler +
                              "-shared -nostdlib -s kernel.o -o kernel.so -lm -lc -lgcc";
         // Unlike system(), this leaves Ctrl-C working.
+        // NOLINTNEXTLINE(bugprone-command-processor)
         FILE* const child = ::popen(command.c_str(), "re");
         if (!child || ::pclose(child) != 0)
             throw device::error(folder.read("log"));
