@@ -16,11 +16,13 @@ class LiveGraph:
         self.block, self.source, self.target = block, source, target
         reading, writing = os.pipe()
         self.pipe = os.fdopen(writing, "wb")
-        self.sink = blocks.vector_sink_b(block.output_signature().sizeof_stream_item(0), 1)
+        self.sink = blocks.vector_sink_b(block.output_signature().sizeof_stream_item(0),
+                                         1)
         self.taken = 0
         self.graph = gr.top_block()
         item_bytes = block.input_signature().sizeof_stream_item(0)
-        self.graph.connect(blocks.file_descriptor_source(item_bytes, reading), block, self.sink)
+        self.graph.connect(blocks.file_descriptor_source(item_bytes, reading), block,
+                           self.sink)
 
     def __enter__(self):
         self.graph.start()
@@ -31,7 +33,7 @@ class LiveGraph:
         self.graph.wait()
 
     def feed(self, values, expect):
-        """Sends the values, waits for 'expect' new output values, and gives all new ones."""
+        """Sends the values, and gives all new output once there are 'expect' values."""
         self.pipe.write(support.encode(values, self.source).tobytes())
         self.pipe.flush()
         deadline = time.monotonic() + support.TIMEOUT_SECONDS

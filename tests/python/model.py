@@ -79,7 +79,8 @@ def smoothed(spectra, alpha, from_zero=False):
     for new in spectra:
         first = alpha * new if from_zero else new
         last = results[-1]
-        results.append(np.where(np.isfinite(last), alpha * new + (1 - alpha) * last, first))
+        results.append(
+            np.where(np.isfinite(last), alpha * new + (1 - alpha) * last, first))
     return np.array(results[1:])
 
 
@@ -87,7 +88,8 @@ def spectrum(samples, size, window="hann", hop=None, average=1, detector="mean",
              scale="power", sample_rate=1.0, shift=True, alpha=None):
     """The spectrum block's outputs for one detector, in rows and as linear power."""
     weights = window_of(window, size)
-    frames = np.lib.stride_tricks.sliding_window_view(samples, len(weights))[::hop or size]
+    frames = np.lib.stride_tricks.sliding_window_view(samples,
+                                                      len(weights))[::hop or size]
     frames = frames[:len(frames) // average * average]
     folded = (frames * weights).reshape(len(frames), -1, size).sum(axis=1)
     gain = weights.sum() ** 2 if scale == "power" else sample_rate * np.sum(weights ** 2)

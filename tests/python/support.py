@@ -12,6 +12,9 @@ from gnuradio import blocks, gpufft, gr, gr_unittest
 
 DEVICES = os.environ.get("GPUFFT_TEST_DEVICES", "cpu,emulator,gpu").split(",")
 TIMEOUT_SECONDS = 300
+PRECISIONS = ("f32", "f64", "f16", "bf16")
+FORMATS = ("cf32", "cf64", "cf16", "cbf16", "ci16", "ci8", "cu8",
+           "rf32", "rf64", "rf16", "rbf16", "ri16", "ri8")
 
 _NUMBER_TYPES = {
     "f32": np.float32, "f64": np.float64, "f16": np.float16, "bf16": np.uint16,
@@ -63,6 +66,10 @@ def pick(rng, *choices):
     return choices[rng.integers(len(choices))]
 
 
+def coin(rng):
+    return pick(rng, False, True)
+
+
 def log_uniform(rng, low, high):
     """An integer from low to high, with each octave as likely as the next."""
     return int(np.exp(rng.uniform(np.log(low), np.log(high + 1))))
@@ -88,7 +95,8 @@ def encode(values, sample_format):
     parts = np.stack([values.real, values.imag], -1) if kind == "c" else values.real
     if number == "bf16":
         bits = parts.astype(np.float32).view(np.uint32).astype(np.uint64)
-        parts = np.where(np.isnan(parts), 0x7FC0, (bits + 0x7FFF + (bits >> 16 & 1)) >> 16)
+        parts = np.where(np.isnan(parts), 0x7FC0,
+                         (bits + 0x7FFF + (bits >> 16 & 1)) >> 16)
     elif number in _OFFSET_AND_FULL_SCALE:
         offset, full_scale = _OFFSET_AND_FULL_SCALE[number]
         limits = np.iinfo(_NUMBER_TYPES[number])
@@ -99,7 +107,7 @@ def encode(values, sample_format):
 
 
 def decode(stored, sample_format):
-    """The values, flat and in double precision, of an array of stored numbers or bytes."""
+    """The values, flat and in double precision, of stored numbers or their bytes."""
     kind, number = sample_format[0], sample_format[1:]
     parts = np.ascontiguousarray(stored).ravel().view(_NUMBER_TYPES[number])
     if number == "bf16":
