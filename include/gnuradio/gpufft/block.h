@@ -48,7 +48,7 @@ public:
                      gr_vector_void_star& output_items) override;
 
 protected:
-    block(const std::string& name, std::shared_ptr<stream::operation> work);
+    block(const std::string& name, const std::shared_ptr<stream::operation>& work);
 
 private:
     friend class stream::driver;

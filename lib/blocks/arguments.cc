@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "blocks/arguments.h"
+
+#include "plan/formats.h"
+#include "plan/requests.h"
+
+#include <cmath>
+#include <limits>
+#include <locale>
+#include <sstream>
+#include <stdexcept>
+
+namespace gr::gpufft::arguments {
+
+std::string text(std::size_t number)
+{
+    return std::to_string(static_cast<std::ptrdiff_t>(number));
+}
+
+std::string text(double number)
+{
+    std::ostringstream out;
+    out.imbue(std::locale::classic());
+    out << number;
+    return out.str();
+}
+
+std::string text(const shape& size)
+{
+    std::string list;
+    for (const std::size_t axis : size.lengths) {
+        list += (list.empty() ? "" : ", ") + text(axis);
+    }
+    return size.lengths.size() == 1 ? list : "(" + list + ")";
+}
+
+void refuse(const std::string& name, const std::string& value, const std::string& allowed)
+{
+    throw std::invalid_argument(name + " must be " + allowed + ", not " + value);
+}
+
+std::size_t
+in_range(const std::string& name, std::size_t value, std::size_t least, std::size_t most)
+{
+    if (value < least || value > most) {
+        refuse(name, text(value), "from " + text(least) + " to " + text(most));
+    }
+    return value;
+}
+
+double finite(const std::string& name, double value)
+{
+    if (!std::isfinite(value)) {
+        refuse(name, text(value), "finite");
+    }
+    return value;
+}
+
+double positive(const std::string& name, double value)
+{
+    if (finite(name, value) <= 0) {
+        refuse(name, text(value), "above 0");
+    }
+    return value;
+}
+
+std::size_t length(const std::string& name, std::size_t value)
+{
+    return in_range(name, value, 1, plan::max_points);
+}
+
+std::size_t points(const shape& size)
+{
+    if (size.lengths.empty() || size.lengths.size() > 3) {
+        refuse("size", text(size), "a length, or a shape of up to three axes");
+    }
+    std::size_t product = 1;
+    for (const std::size_t axis : size.lengths) {
+        if (axis == 0 || axis > plan::max_points / product) {
+            refuse("size",
+                   text(size),
+                   "from 1 to " + text(plan::max_points) + " (2^27) points in all");
+        }
+        product *= axis;
+    }
+    return product;
+}
+
+int thread_count(int nthreads)
+{
+    if (nthreads < 1) {
+        refuse("nthreads", std::to_string(nthreads), "at least 1");
+    }
+    return nthreads;
+}
+
+const block_options& checked(const block_options& options)
+{
+    in_range("batch_bytes", options.batch_bytes, 0, stream::max_batch_bytes);
+    return options;
+}
+
+stream::side
+side_for(std::size_t count, sample_format format, std::size_t samples, ports kind)
+{
+    const std::size_t sample_bytes = plan::traits(format).bytes;
+    if (kind == ports::stream) {
+        return { count, sample_bytes, samples };
+    }
+    const std::size_t bytes = samples * sample_bytes;
+    if (bytes > std::numeric_limits<int>::max()) {
+        throw std::invalid_argument("size gives vectors of " + text(bytes) +
+                                    " bytes, but GNU Radio's items must be under 2 GiB: "
+                                    "use ports=\"stream\"");
+    }
+    return { count, bytes, 1 };
+}
+
+} // namespace gr::gpufft::arguments

@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "stream/geometry.h"
+
+#include <gnuradio/gpufft/options.h>
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+/// Checks on what users give to make() and the setters. Each throws std::invalid_argument
+/// with the argument's name, its value and what is allowed.
+namespace gr::gpufft::arguments {
+
+/// A negative number that was converted to std::size_t is shown as it was written.
+std::string text(std::size_t number);
+std::string text(double number);
+std::string text(const shape& size);
+
+[[noreturn]] void
+refuse(const std::string& name, const std::string& value, const std::string& allowed);
+
+std::size_t
+in_range(const std::string& name, std::size_t value, std::size_t least, std::size_t most);
+double finite(const std::string& name, double value);
+/// Finite too.
+double positive(const std::string& name, double value);
+
+/// From 1 to plan::max_points.
+std::size_t length(const std::string& name, std::size_t value);
+/// The product of up to three such lengths, within the same limit.
+std::size_t points(const shape& size);
+int thread_count(int nthreads);
+const block_options& checked(const block_options& options);
+
+/// The ports for frames of this many samples.
+stream::side
+side_for(std::size_t count, sample_format format, std::size_t samples, ports kind);
+
+} // namespace gr::gpufft::arguments

@@ -1,0 +1,167 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "blocks/arguments.h"
+#include "blocks/windows.h"
+#include "stream/spectrum_operation.h"
+
+#include <gnuradio/fft/window.h>
+#include <gnuradio/gpufft/logpwrfft.h>
+#include <gnuradio/sptr_magic.h>
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+#include <type_traits>
+
+namespace gr::gpufft {
+namespace {
+
+using arguments::text;
+using stream::spectrum_operation;
+using settings = spectrum_operation::settings;
+
+/// What the stock logpwrfft lets a user change.
+struct pacing {
+    std::size_t size;
+    double sample_rate;
+    double vec_rate;
+    double avg_alpha;
+    bool average;
+    std::size_t decimation = 1;
+
+    double frames_per_second() const { return sample_rate / static_cast<double>(size); }
+
+    void set_decimation(double wanted)
+    {
+        const std::size_t most = spectrum_operation::max_hop / size;
+        if (std::isnan(wanted) || wanted > static_cast<double>(most)) {
+            arguments::refuse("the decimation, sample_rate / fft_size / frame_rate,",
+                              text(wanted),
+                              "at most " + text(most));
+        }
+        decimation = static_cast<std::size_t>(std::max(1.0, std::nearbyint(wanted)));
+    }
+
+    void set_rates(double samples, double vectors)
+    {
+        sample_rate = arguments::positive("sample_rate", samples);
+        vec_rate = arguments::positive("frame_rate", vectors);
+        set_decimation(frames_per_second() / vec_rate);
+    }
+
+    void apply_to(settings& next) const
+    {
+        if (average && (std::isnan(avg_alpha) || avg_alpha < 0 || avg_alpha > 1)) {
+            arguments::refuse("avg_alpha", text(avg_alpha), "from 0 to 1");
+        }
+        next.request.alpha = average ? avg_alpha : 1;
+        next.hop = decimation * size;
+    }
+};
+
+template <class Sample>
+class logpwrfft_impl final : public logpwrfft<Sample>
+{
+public:
+    logpwrfft_impl(const std::shared_ptr<spectrum_operation>& work, const pacing& initial)
+        : logpwrfft<Sample>(std::is_same_v<Sample, float> ? "gpufft_logpwrfft_f"
+                                                          : "gpufft_logpwrfft_c",
+                            work),
+          d_work(work),
+          d_pacing(initial)
+    {}
+
+    void set_decimation(double decimation) override
+    {
+        change([&](pacing& next) { next.set_decimation(decimation); });
+    }
+    void set_vec_rate(double vec_rate) override
+    {
+        change([&](pacing& next) { next.set_rates(next.sample_rate, vec_rate); });
+    }
+    void set_sample_rate(double sample_rate) override
+    {
+        change([&](pacing& next) { next.set_rates(sample_rate, next.vec_rate); });
+    }
+    void set_average(bool average) override
+    {
+        change([&](pacing& next) { next.average = average; });
+    }
+    void set_avg_alpha(double avg_alpha) override
+    {
+        change([&](pacing& next) { next.avg_alpha = avg_alpha; });
+    }
+
+    std::size_t decimation() const override { return now().decimation; }
+    double sample_rate() const override { return now().sample_rate; }
+    bool average() const override { return now().average; }
+    double avg_alpha() const override { return now().avg_alpha; }
+    double frame_rate() const override
+    {
+        const pacing pace = now();
+        return pace.frames_per_second() / static_cast<double>(pace.decimation);
+    }
+
+private:
+    pacing now() const
+    {
+        const std::lock_guard lock(d_pacing_mutex);
+        return d_pacing;
+    }
+
+    template <class Edit>
+    void change(const Edit& edit)
+    {
+        const std::lock_guard lock(d_pacing_mutex);
+        pacing revised = d_pacing;
+        edit(revised);
+        d_work->revise([&](settings& next) { revised.apply_to(next); });
+        d_pacing = revised;
+    }
+
+    std::shared_ptr<spectrum_operation> d_work;
+    mutable std::mutex d_pacing_mutex;
+    pacing d_pacing;
+};
+
+} // namespace
+
+template <class Sample>
+typename logpwrfft<Sample>::sptr logpwrfft<Sample>::make(double sample_rate,
+                                                         int fft_size,
+                                                         double ref_scale,
+                                                         double frame_rate,
+                                                         double avg_alpha,
+                                                         bool average,
+                                                         const std::vector<float>& win,
+                                                         bool shift,
+                                                         const block_options& options)
+{
+    const std::size_t size =
+        arguments::length("fft_size", static_cast<std::size_t>(fft_size));
+    const double amplitude = arguments::positive("ref_scale", ref_scale) / 2;
+    pacing pace{ size, sample_rate, frame_rate, avg_alpha, average };
+    pace.set_rates(sample_rate, frame_rate);
+    arguments::checked(options);
+
+    settings initial;
+    pace.apply_to(initial);
+    initial.gap_first = true;
+    plan::spectrum_request& request = initial.request;
+    request.size = size;
+    request.input =
+        std::is_same_v<Sample, float> ? sample_format::rf32 : sample_format::cf32;
+    request.shift = shift;
+    request.db = true;
+    request.smooth_from_zero = true;
+    const std::vector<double> taper = arguments::window_values(
+        win.empty() ? gr::fft::window::blackmanharris(fft_size) : win, size);
+    request.window = arguments::normalised(
+        taper, fft_size * arguments::energy(taper) * amplitude * amplitude);
+    return gnuradio::make_block_sptr<logpwrfft_impl<Sample>>(
+        std::make_shared<spectrum_operation>(options, std::move(initial), ""), pace);
+}
+
+template class logpwrfft<gr_complex>;
+template class logpwrfft<float>;
+
+} // namespace gr::gpufft

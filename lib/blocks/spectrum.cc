@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "blocks/arguments.h"
+#include "blocks/windows.h"
+#include "plan/formats.h"
+#include "stream/spectrum_operation.h"
+
+#include <gnuradio/gpufft/spectrum.h>
+#include <gnuradio/sptr_magic.h>
+
+#include <cmath>
+#include <mutex>
+#include <numeric>
+#include <set>
+
+namespace gr::gpufft {
+namespace {
+
+using arguments::text;
+using stream::spectrum_operation;
+using settings = spectrum_operation::settings;
+
+constexpr std::size_t max_average = std::size_t{ 1 } << 32;
+
+/// All that goes into the window of a spectrum's request.
+struct scaling {
+    std::vector<double> taper;
+    scale unit;
+    double sample_rate;
+
+    std::vector<double> scaled_window() const
+    {
+        arguments::positive("sample_rate", sample_rate);
+        const double sum = std::accumulate(taper.begin(), taper.end(), 0.0);
+        return arguments::normalised(
+            taper,
+            unit == scale::power ? sum * sum : sample_rate * arguments::energy(taper));
+    }
+};
+
+std::size_t checked_average(std::size_t average)
+{
+    return arguments::in_range("average", average, 1, max_average);
+}
+
+double checked_alpha(std::optional<double> given)
+{
+    const double alpha = given.value_or(1);
+    if (std::isnan(alpha) || alpha <= 0 || alpha > 1) {
+        arguments::refuse("alpha", text(alpha), "above 0 and at most 1");
+    }
+    return alpha;
+}
+
+const std::vector<detector>& checked_detectors(const std::vector<detector>& all)
+{
+    if (all.empty() || std::set(all.begin(), all.end()).size() != all.size()) {
+        arguments::refuse("detector",
+                          all.empty() ? "none" : "one of them repeated",
+                          "one or more of 'mean', 'max' and 'min'");
+    }
+    return all;
+}
+
+class spectrum_impl final : public spectrum
+{
+public:
+    spectrum_impl(const std::shared_ptr<spectrum_operation>& work, scaling initial)
+        : spectrum("gpufft_spectrum", work), d_work(work), d_scaling(std::move(initial))
+    {
+        const pmt::pmt_t port = pmt::intern("reset");
+        message_port_register_in(port);
+        set_msg_handler(port, [this](const pmt::pmt_t& /*any*/) { d_work->reset(); });
+    }
+
+    void set_window(const window& taper) override
+    {
+        rescale([&](scaling& next, std::size_t size) {
+            next.taper = arguments::folded_window_values(taper, size);
+        });
+    }
+
+    void set_sample_rate(double sample_rate) override
+    {
+        rescale(
+            [&](scaling& next, std::size_t /*size*/) { next.sample_rate = sample_rate; });
+    }
+
+    void set_average(std::size_t average) override
+    {
+        d_work->revise(
+            [&](settings& next) { next.request.average = checked_average(average); });
+    }
+
+    void set_alpha(std::optional<double> alpha) override
+    {
+        d_work->revise(
+            [&](settings& next) { next.request.alpha = checked_alpha(alpha); });
+    }
+
+private:
+    template <class Edit>
+    void rescale(const Edit& edit)
+    {
+        const std::lock_guard lock(d_scaling_mutex);
+        scaling revised = d_scaling;
+        d_work->revise([&](settings& next) {
+            edit(revised, next.request.size);
+            next.request.window = revised.scaled_window();
+        });
+        d_scaling = std::move(revised);
+    }
+
+    std::shared_ptr<spectrum_operation> d_work;
+    std::mutex d_scaling_mutex;
+    scaling d_scaling;
+};
+
+} // namespace
+
+spectrum::sptr spectrum::make(std::size_t size, const spectrum_options& options)
+{
+    settings initial;
+    plan::spectrum_request& request = initial.request;
+    request.size = arguments::points(size);
+    request.input = options.input;
+    request.precision = options.precision;
+    request.average = checked_average(options.average);
+    request.detectors = checked_detectors(options.detectors);
+    request.one_sided = !plan::traits(options.input).is_complex;
+    request.shift = options.shift && !request.one_sided;
+    request.db = options.db;
+    request.alpha = checked_alpha(options.alpha);
+    initial.hop = arguments::in_range(
+        "hop", options.hop.value_or(size), 1, spectrum_operation::max_hop);
+    arguments::checked(options);
+
+    scaling scaled{ arguments::folded_window_values(options.window, size),
+                    options.scale,
+                    options.sample_rate };
+    request.window = scaled.scaled_window();
+    return gnuradio::make_block_sptr<spectrum_impl>(
+        std::make_shared<spectrum_operation>(
+            options, std::move(initial), options.reset_tag),
+        std::move(scaled));
+}
+
+} // namespace gr::gpufft

@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "plan/requests.h"
+#include "stream/geometry.h"
+
+#include <gnuradio/gpufft/transform_options.h>
+
+#include <vector>
+
+/// Turns the options of a transform into a checked request.
+namespace gr::gpufft::arguments {
+
+/// With no window, no shift and complex output.
+plan::transform_request transform(plan::transform_kind kind,
+                                  const shape& size,
+                                  const transform_options& options,
+                                  bool inverse);
+
+void set_window(plan::transform_request& request, const window& every_axis);
+void set_axis_windows(plan::transform_request& request,
+                      const std::vector<window>& each_axis);
+void set_shifts(plan::transform_request& request, const std::vector<bool>& each_axis);
+
+struct padded_geometry {
+    stream::geometry frames;
+    std::size_t padding = 0; ///< The items at the end of an input frame that are ignored.
+};
+
+padded_geometry transform_ports(const plan::transform_request& request, ports kind);
+
+} // namespace gr::gpufft::arguments

@@ -1,0 +1,220 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "blocks/arguments.h"
+#include "blocks/frame_block.h"
+#include "blocks/transform_request.h"
+#include "blocks/windows.h"
+
+#include <gnuradio/gpufft/bluestein.h>
+#include <gnuradio/gpufft/fft.h>
+#include <gnuradio/gpufft/fft_v.h>
+#include <gnuradio/gpufft/irfft.h>
+#include <gnuradio/gpufft/rfft.h>
+
+#include <atomic>
+#include <stdexcept>
+#include <type_traits>
+
+namespace gr::gpufft {
+namespace {
+
+using plan::transform_kind;
+using plan::transform_request;
+
+/// Makes the windows last, as they may be large.
+std::shared_ptr<stream::frame_operation> make_work(transform_request request,
+                                                   const analysis_options& options)
+{
+    const auto [frames, padding] = arguments::transform_ports(request, options.ports);
+    arguments::checked(options);
+    if (options.axis_windows.empty()) {
+        arguments::set_window(request, options.window);
+    } else {
+        arguments::set_axis_windows(request, options.axis_windows);
+    }
+    return std::make_shared<stream::frame_operation>(
+        options, frames, std::move(request), padding);
+}
+
+template <class Interface>
+class windowed_transform final : public frame_block<Interface, transform_request>
+{
+public:
+    using frame_block<Interface, transform_request>::frame_block;
+
+    void set_window(const window& every_axis) override
+    {
+        this->revise([&](auto& request) { arguments::set_window(request, every_axis); });
+    }
+
+    void set_axis_windows(const std::vector<window>& each_axis) override
+    {
+        this->revise(
+            [&](auto& request) { arguments::set_axis_windows(request, each_axis); });
+    }
+};
+
+plan::zoom_band zoom(double first, double last, std::size_t points)
+{
+    return { arguments::finite("band", first),
+             arguments::finite("band", last),
+             arguments::length("points", points) };
+}
+
+class bluestein_impl final : public frame_block<bluestein, transform_request>
+{
+public:
+    using frame_block::frame_block;
+
+    void set_window(const window& taper) override
+    {
+        revise(
+            [&](transform_request& request) { arguments::set_window(request, taper); });
+    }
+
+    void set_band(double first, double last) override
+    {
+        revise([&](transform_request& request) {
+            if (!request.zoom) {
+                throw std::invalid_argument(
+                    "set_band needs a block that was made with a band");
+            }
+            request.zoom = zoom(first, last, request.zoom->points);
+        });
+    }
+};
+
+template <class Sample>
+class fft_v_impl final : public frame_block<fft_v<Sample>, transform_request>
+{
+public:
+    fft_v_impl(const std::shared_ptr<stream::frame_operation>& work,
+               std::size_t size,
+               int nthreads)
+        : frame_block<fft_v<Sample>, transform_request>(
+              std::is_same_v<Sample, float> ? "gpufft_fft_vfc" : "gpufft_fft_vcc", work),
+          d_size(size),
+          d_nthreads(nthreads)
+    {}
+
+    bool set_window(const std::vector<float>& taper) override
+    {
+        if (!taper.empty() && taper.size() != d_size) {
+            return false;
+        }
+        this->revise([&](auto& request) { arguments::set_window(request, taper); });
+        return true;
+    }
+
+    void set_nthreads(int nthreads) override
+    {
+        d_nthreads = arguments::thread_count(nthreads);
+    }
+    int nthreads() const override { return d_nthreads; }
+
+private:
+    std::size_t d_size;
+    std::atomic<int> d_nthreads;
+};
+
+transform_request complex_request(const shape& size, const fft_options& options)
+{
+    transform_request request =
+        arguments::transform(transform_kind::complex, size, options, options.inverse);
+    request.output = options.output;
+    arguments::set_shifts(request,
+                          options.axis_shifts.empty()
+                              ? std::vector<bool>(request.axes.size(), options.shift)
+                              : options.axis_shifts);
+    return request;
+}
+
+} // namespace
+
+fft::sptr fft::make(const shape& size, const fft_options& options)
+{
+    return gnuradio::make_block_sptr<windowed_transform<fft>>(
+        "gpufft_fft", make_work(complex_request(size, options), options));
+}
+
+rfft::sptr rfft::make(const shape& size, const rfft_options& options)
+{
+    transform_request request =
+        arguments::transform(transform_kind::real_to_half, size, options, false);
+    request.output = options.output;
+    return gnuradio::make_block_sptr<windowed_transform<rfft>>(
+        "gpufft_rfft", make_work(std::move(request), options));
+}
+
+irfft::sptr irfft::make(const shape& size, const irfft_options& options)
+{
+    analysis_options unwindowed;
+    static_cast<transform_options&>(unwindowed) = options;
+    return gnuradio::make_block_sptr<frame_block<irfft, transform_request>>(
+        "gpufft_irfft",
+        make_work(arguments::transform(transform_kind::half_to_real, size, options, true),
+                  unwindowed));
+}
+
+bluestein::sptr bluestein::make(std::size_t size, const bluestein_options& options)
+{
+    fft_options as_fft;
+    static_cast<frame_options&>(as_fft) = options;
+    as_fft.algorithm = algorithm::bluestein;
+    as_fft.inverse = options.inverse;
+    as_fft.window = options.window;
+    as_fft.shift = options.shift;
+    as_fft.norm = options.norm;
+    as_fft.output = options.output;
+    as_fft.layout = options.layout;
+    as_fft.stride = options.stride;
+
+    transform_request request = complex_request(size, as_fft);
+    if (options.band) {
+        if (options.shift) {
+            throw std::invalid_argument(
+                "shift cannot be used with band, whose bins are already in order");
+        }
+        request.zoom = zoom(
+            options.band->first, options.band->second, options.points.value_or(size));
+    } else if (options.points) {
+        throw std::invalid_argument("points=" + arguments::text(*options.points) +
+                                    " needs a band: without one, there are size bins");
+    }
+    return gnuradio::make_block_sptr<bluestein_impl>(
+        "gpufft_bluestein", make_work(std::move(request), as_fft));
+}
+
+template <class Sample>
+typename fft_v<Sample>::sptr fft_v<Sample>::make(int fft_size,
+                                                 bool forward,
+                                                 const std::vector<float>& window,
+                                                 bool shift,
+                                                 int nthreads,
+                                                 const block_options& options)
+{
+    const std::size_t size =
+        arguments::length("fft_size", static_cast<std::size_t>(fft_size));
+    arguments::thread_count(nthreads);
+    if (!window.empty() && window.size() != size) {
+        throw std::runtime_error("the length of window must be " + arguments::text(size) +
+                                 ", the fft_size, not " + arguments::text(window.size()));
+    }
+    fft_options as_fft;
+    static_cast<block_options&>(as_fft) = options;
+    as_fft.inverse = !forward;
+    as_fft.window = window;
+    as_fft.shift = shift;
+    as_fft.norm = norm::none;
+
+    transform_request request = complex_request(size, as_fft);
+    if (std::is_same_v<Sample, float>) {
+        request.kind = transform_kind::real_to_full;
+    }
+    return gnuradio::make_block_sptr<fft_v_impl<Sample>>(
+        make_work(std::move(request), as_fft), size, nthreads);
+}
+
+template class fft_v<gr_complex>;
+template class fft_v<float>;
+
+} // namespace gr::gpufft

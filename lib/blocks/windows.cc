@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "blocks/windows.h"
+
+#include "blocks/arguments.h"
+#include "plan/requests.h"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <map>
+#include <numeric>
+#include <string>
+
+namespace gr::gpufft::arguments {
+namespace {
+
+/// The weights of 1, cos(x), cos(2x) and so on, with x from -pi at the window's start.
+const std::vector<double>& cosine_weights(const std::string& name)
+{
+    static const std::map<std::string, std::vector<double>> known{
+        { "blackman", { 0.42, 0.5, 0.08 } },
+        { "blackmanharris", { 0.35875, 0.48829, 0.14128, 0.01168 } },
+        { "flattop", { 0.21557895, 0.41663158, 0.277263158, 0.083578947, 0.006947368 } },
+        { "hamming", { 0.54, 0.46 } },
+        { "hann", { 0.5, 0.5 } },
+        { "rect", { 1 } },
+    };
+    std::string lower = name;
+    for (char& letter : lower) {
+        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    }
+    const auto found = known.find(lower);
+    if (found == known.end()) {
+        std::string names;
+        for (const auto& entry : known) {
+            names += ", '" + entry.first + "'";
+        }
+        refuse("window",
+               "'" + name + "'",
+               "a sequence of numbers, or one of" + names.substr(1));
+    }
+    return found->second;
+}
+
+std::vector<double> named_window(const std::string& name, std::size_t size)
+{
+    const std::vector<double>& weights = cosine_weights(name);
+    if (size == 1 || weights.size() == 1) {
+        return {};
+    }
+    std::vector<double> values(size);
+    for (std::size_t n = 0; n <= size / 2; ++n) {
+        const double x =
+            M_PI * (2 * static_cast<double>(n) / static_cast<double>(size) - 1);
+        double sum = weights[0];
+        for (std::size_t k = 1; k < weights.size(); ++k) {
+            sum += weights[k] * std::cos(static_cast<double>(k) * x);
+        }
+        values[n] = values[(size - n) % size] = sum;
+    }
+    return values;
+}
+
+const std::vector<double>& finite_values(const window& given)
+{
+    const auto bad = std::find_if(given.values.begin(),
+                                  given.values.end(),
+                                  [](double value) { return !std::isfinite(value); });
+    if (bad != given.values.end()) {
+        refuse("window[" + std::to_string(bad - given.values.begin()) + "]",
+               text(*bad),
+               "finite");
+    }
+    return given.values;
+}
+
+} // namespace
+
+std::vector<double> window_values(const window& given, std::size_t size)
+{
+    if (!given.name.empty()) {
+        return named_window(given.name, size);
+    }
+    if (!given.values.empty() && given.values.size() != size) {
+        refuse(
+            "the length of window", text(given.values.size()), text(size) + ", the size");
+    }
+    return finite_values(given);
+}
+
+std::vector<double> folded_window_values(const window& given, std::size_t size)
+{
+    const std::size_t count = given.values.size();
+    if (count % size != 0 || count > plan::max_points) {
+        refuse("the length of window",
+               text(count),
+               "a multiple of the size, " + text(size) + ", up to " +
+                   text(plan::max_points));
+    }
+    std::vector<double> values = window_values(given, std::max(count, size));
+    if (values.empty()) {
+        values.assign(size, 1);
+    }
+    return values;
+}
+
+double energy(const std::vector<double>& taper)
+{
+    return std::inner_product(taper.begin(), taper.end(), taper.begin(), 0.0);
+}
+
+std::vector<double> normalised(std::vector<double> taper, double divisor)
+{
+    if (!std::isnormal(divisor)) {
+        arguments::refuse("the gain of window", text(divisor), "finite and above 0");
+    }
+    const double factor = 1 / std::sqrt(divisor);
+    for (double& value : taper) {
+        value *= factor;
+    }
+    return taper;
+}
+
+} // namespace gr::gpufft::arguments

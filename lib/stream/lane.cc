@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "stream/lane.h"
+
+#include "plan/factors.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace gr::gpufft::stream {
+namespace {
+
+constexpr std::size_t slot_alignment = 256;
+
+} // namespace
+
+lane::staging::staging(device::device& gpu, std::size_t bytes)
+    : memory(bytes), pinning(gpu.pin(memory.data(), memory.bytes()))
+{}
+
+lane::lane(device::device& gpu,
+           const side& ports,
+           const side_limits& limits,
+           std::size_t depth)
+    : d_gpu(&gpu),
+      d_item_bytes(ports.item_bytes),
+      d_slot_bytes(plan::round_up(limits.chunk * ports.item_bytes, slot_alignment)),
+      d_depth(depth),
+      d_slots(gpu.allocate(depth * d_slot_bytes))
+{}
+
+void lane::open(route way)
+{
+    d_route = std::move(way);
+    if (is_staged() && !d_staging) {
+        d_staging = std::make_unique<staging>(*d_gpu, d_depth * d_slot_bytes);
+    }
+}
+
+std::size_t lane::link_bytes(std::size_t items) const
+{
+    return d_route.through_host ? items * d_item_bytes : 0;
+}
+
+char* lane::staged(const stretch& part) const
+{
+    return d_staging->memory.data() + part.slot * d_slot_bytes;
+}
+
+char* lane::in_slot(const stretch& part) const
+{
+    return static_cast<char*>(d_slots->data()) + part.slot * d_slot_bytes;
+}
+
+char* lane::in_mirror(std::uint64_t item) const
+{
+    const mirror& ring = *d_route.resident;
+    return static_cast<char*>(ring.memory->data()) + item % ring.items * d_item_bytes;
+}
+
+std::size_t lane::items_before_wrap(const stretch& part) const
+{
+    return d_route.resident->items - part.first % d_route.resident->items;
+}
+
+/// Calls copy(in the slot, in the mirror, bytes) for each half of a stretch that wraps.
+template <class Copy>
+void lane::across_wrap(const stretch& part, const Copy& copy) const
+{
+    if (d_route.resident && part.items > items_before_wrap(part)) {
+        const std::size_t head = items_before_wrap(part) * d_item_bytes;
+        copy(in_slot(part), in_mirror(part.first), head);
+        copy(in_slot(part) + head, in_mirror(0), part.items * d_item_bytes - head);
+    }
+}
+
+void* lane::on_device(const stretch& part) const
+{
+    const bool in_place = d_route.resident && part.items <= items_before_wrap(part);
+    return in_place ? in_mirror(part.first) : in_slot(part);
+}
+
+void lane::fetch(const stretch& part,
+                 const void* ring,
+                 device::stream& link,
+                 device::stream& compute)
+{
+    across_wrap(part, [&](char* slot, const char* resident, std::size_t bytes) {
+        compute.copy(slot, resident, bytes);
+    });
+    if (const std::size_t bytes = link_bytes(part.items); bytes != 0) {
+        const void* const source =
+            is_staged() ? std::memcpy(staged(part), ring, bytes) : ring;
+        link.upload(in_slot(part), source, bytes);
+    }
+}
+
+void lane::share(const stretch& part, device::stream& compute) const
+{
+    across_wrap(part, [&](const char* slot, char* resident, std::size_t bytes) {
+        compute.copy(resident, slot, bytes);
+    });
+}
+
+void lane::send(const stretch& part, void* ring, device::stream& link) const
+{
+    if (const std::size_t bytes = link_bytes(part.items); bytes != 0) {
+        link.download(is_staged() ? staged(part) : ring, on_device(part), bytes);
+    }
+}
+
+void lane::deliver(const stretch& part, void* ring) const
+{
+    if (is_staged()) {
+        std::memcpy(ring, staged(part), link_bytes(part.items));
+    }
+}
+
+} // namespace gr::gpufft::stream

@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "stream/geometry.h"
+#include "stream/pages.h"
+#include "stream/route.h"
+
+#include <cstdint>
+#include <memory>
+
+namespace gr::gpufft::stream {
+
+/// One port's share of a chunk.
+struct stretch {
+    std::size_t slot = 0;    ///< Its place among the chunks in flight.
+    std::uint64_t first = 0; ///< The offset of its first item in the stream.
+    std::size_t items = 0;
+};
+
+/// Moves one port's items between its ring and contiguous device memory. That memory is
+/// the ring's mirror where it can be, and otherwise the chunk's slot.
+class lane
+{
+public:
+    lane(device::device& gpu,
+         const side& ports,
+         const side_limits& limits,
+         std::size_t depth);
+
+    void open(route way);
+    /// Only once the device has finished with it.
+    void close() { d_route = {}; }
+    /// What must cross the link.
+    std::size_t link_bytes(std::size_t items) const;
+
+    /// Where the kernels read or write these items.
+    void* on_device(const stretch& part) const;
+    /// Queues whatever brings input items to on_device().
+    void fetch(const stretch& part,
+               const void* ring,
+               device::stream& link,
+               device::stream& compute);
+    /// Queues the copy of output items to the mirror, unless they were written there.
+    void share(const stretch& part, device::stream& compute) const;
+    /// Queues the download of output items, if the host needs them.
+    void send(const stretch& part, void* ring, device::stream& link) const;
+    /// Completes send() once the device is done.
+    void deliver(const stretch& part, void* ring) const;
+
+private:
+    struct staging {
+        pages memory;
+        std::unique_ptr<device::pinning> pinning; ///< Null if this too was refused.
+
+        staging(device::device& gpu, std::size_t bytes);
+    };
+
+    bool is_staged() const { return d_route.through_host && !d_route.pin; }
+    char* staged(const stretch& part) const;
+    char* in_slot(const stretch& part) const;
+    char* in_mirror(std::uint64_t item) const;
+    std::size_t items_before_wrap(const stretch& part) const;
+    template <class Copy>
+    void across_wrap(const stretch& part, const Copy& copy) const;
+
+    device::device* d_gpu;
+    std::size_t d_item_bytes;
+    std::size_t d_slot_bytes;
+    std::size_t d_depth;
+    std::unique_ptr<device::memory> d_slots;
+    std::unique_ptr<staging> d_staging;
+    route d_route;
+};
+
+} // namespace gr::gpufft::stream

@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "stream/pipeline.h"
+
+#include "stream/lane.h"
+
+#include <exception>
+
+namespace gr::gpufft::stream {
+namespace {
+
+/// The CPU engine works in the rings themselves, and is done when it returns.
+class cpu_pipeline final : public pipeline
+{
+public:
+    explicit cpu_pipeline(std::shared_ptr<operation> work) : d_work(std::move(work)) {}
+
+    void open(std::vector<route> /*inputs*/, std::vector<route> /*outputs*/) override {}
+    void submit(const chunk& work, std::vector<tag_t>& tags) override
+    {
+        d_work->run(work.size, work.host, tags);
+    }
+    bool oldest_is_done() override { return true; }
+    void finish_oldest(const engine::batch& /*rings*/) override
+    {
+        d_work->take_leftovers();
+    }
+    void close() override {}
+
+private:
+    std::shared_ptr<operation> d_work;
+};
+
+/// Overlaps the upload, the kernels and the download of successive chunks, on a stream
+/// each. A slot is reused only after its chunk has finished, so events order no more than
+/// the stages of one chunk.
+class device_pipeline final : public pipeline
+{
+public:
+    explicit device_pipeline(std::shared_ptr<operation> work);
+
+    void open(std::vector<route> inputs, std::vector<route> outputs) override;
+    void submit(const chunk& work, std::vector<tag_t>& tags) override;
+    bool oldest_is_done() override { return slot_of(d_finished).done->done(); }
+    void finish_oldest(const engine::batch& rings) override;
+    void close() override;
+
+private:
+    struct slot {
+        std::unique_ptr<device::event> uploaded;
+        std::unique_ptr<device::event> computed;
+        std::unique_ptr<device::event> done;
+        stretch output;
+        operation::leftovers leftovers;
+    };
+
+    slot& slot_of(std::uint64_t number) { return d_slots[number % d_slots.size()]; }
+    device::stream& stream_for(std::size_t bytes, device::stream& own) const;
+
+    std::shared_ptr<operation> d_work;
+    std::vector<lane> d_inputs;
+    std::vector<lane> d_outputs;
+    std::vector<slot> d_slots;
+    device::stream& d_compute;
+    std::unique_ptr<device::stream> d_uploads;
+    std::unique_ptr<device::stream> d_downloads;
+    std::uint64_t d_submitted = 0;
+    std::uint64_t d_finished = 0;
+};
+
+std::size_t link_bytes(const std::vector<lane>& lanes, std::size_t items)
+{
+    std::size_t bytes = 0;
+    for (const lane& port : lanes) {
+        bytes += port.link_bytes(items);
+    }
+    return bytes;
+}
+
+void chain(device::stream& earlier, device::event& point, device::stream& later)
+{
+    if (&earlier != &later) {
+        earlier.record(point);
+        later.wait_for(point);
+    }
+}
+
+device_pipeline::device_pipeline(std::shared_ptr<operation> work)
+    : d_work(std::move(work)),
+      d_slots(d_work->limits().depth),
+      d_compute(*d_work->place().compute),
+      d_uploads(d_work->place().gpu->make_stream()),
+      d_downloads(d_work->place().gpu->make_stream())
+{
+    device::device& gpu = *d_work->place().gpu;
+    const geometry& frames = d_work->frames();
+    const batching& limits = d_work->limits();
+    while (d_inputs.size() < frames.input.ports) {
+        d_inputs.emplace_back(gpu, frames.input, limits.input, limits.depth);
+    }
+    while (d_outputs.size() < frames.output.ports) {
+        d_outputs.emplace_back(gpu, frames.output, limits.output, limits.depth);
+    }
+    for (slot& place : d_slots) {
+        for (auto* point : { &place.uploaded, &place.computed, &place.done }) {
+            *point = gpu.make_event(false);
+        }
+    }
+}
+
+void device_pipeline::open(std::vector<route> inputs, std::vector<route> outputs)
+{
+    for (std::size_t port = 0; port < d_inputs.size(); ++port) {
+        d_inputs[port].open(std::move(inputs[port]));
+    }
+    for (std::size_t port = 0; port < d_outputs.size(); ++port) {
+        d_outputs[port].open(std::move(outputs[port]));
+    }
+}
+
+/// A short copy takes less time than handing over between two streams.
+device::stream& device_pipeline::stream_for(std::size_t bytes, device::stream& own) const
+{
+    constexpr std::size_t short_copy_bytes = 128 << 10;
+    return bytes < short_copy_bytes ? d_compute : own;
+}
+
+void device_pipeline::submit(const chunk& work, std::vector<tag_t>& tags)
+{
+    const std::size_t index = d_submitted % d_slots.size();
+    slot& place = d_slots[index];
+    const stretch input{ index, work.first_taken, work.size.taken };
+    place.output = { index, work.first_output, work.size.produced };
+    const std::size_t bytes_up = link_bytes(d_inputs, input.items);
+    const std::size_t bytes_down = link_bytes(d_outputs, place.output.items);
+    device::stream& up = stream_for(bytes_up, *d_uploads);
+    device::stream& down = stream_for(bytes_down, *d_downloads);
+
+    engine::batch data;
+    for (std::size_t port = 0; port < d_inputs.size(); ++port) {
+        d_inputs[port].fetch(input, work.host.inputs.at(port), up, d_compute);
+        data.inputs.at(port) = d_inputs[port].on_device(input);
+    }
+    for (std::size_t port = 0; port < d_outputs.size(); ++port) {
+        data.outputs.at(port) = d_outputs[port].on_device(place.output);
+    }
+    chain(up, *place.uploaded, d_compute);
+
+    d_work->run(work.size, data, tags);
+    place.leftovers = d_work->take_leftovers();
+    for (const lane& port : d_outputs) {
+        port.share(place.output, d_compute);
+    }
+
+    chain(d_compute, *place.computed, down);
+    for (std::size_t port = 0; port < d_outputs.size(); ++port) {
+        d_outputs[port].send(place.output, work.host.outputs.at(port), down);
+    }
+    down.record(*place.done);
+    count_bytes(bytes_up, bytes_down);
+    ++d_submitted;
+}
+
+void device_pipeline::finish_oldest(const engine::batch& rings)
+{
+    slot& place = slot_of(d_finished);
+    place.done->wait();
+    for (std::size_t port = 0; port < d_outputs.size(); ++port) {
+        d_outputs[port].deliver(place.output, rings.outputs.at(port));
+    }
+    place.leftovers.clear();
+    ++d_finished;
+}
+
+/// Gives the failure, if there is one. A failed wait does not show that the stream is
+/// idle, so it is tried again: a device that fails twice is dead, and writes no more.
+std::exception_ptr drain(device::stream& queue)
+{
+    std::exception_ptr failure;
+    for (int attempt = 0; attempt < 2; ++attempt) {
+        try {
+            queue.synchronize();
+            break;
+        } catch (const device::timeout&) {
+            throw;
+        } catch (const device::error&) {
+            failure = std::current_exception();
+        }
+    }
+    return failure;
+}
+
+void device_pipeline::close()
+{
+    std::exception_ptr failure;
+    for (device::stream* queue : { d_uploads.get(), &d_compute, d_downloads.get() }) {
+        if (auto failed = drain(*queue)) {
+            failure = std::move(failed);
+        }
+    }
+    d_finished = d_submitted;
+    for (auto* lanes : { &d_inputs, &d_outputs }) {
+        for (lane& port : *lanes) {
+            port.close();
+        }
+    }
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
+}
+
+} // namespace
+
+std::unique_ptr<pipeline> make_pipeline(std::shared_ptr<operation> work)
+{
+    if (work->place().gpu) {
+        return std::make_unique<device_pipeline>(std::move(work));
+    }
+    return std::make_unique<cpu_pipeline>(std::move(work));
+}
+
+} // namespace gr::gpufft::stream

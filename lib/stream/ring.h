@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "stream/pages.h"
+#include "stream/route.h"
+
+#include <gnuradio/buffer.h>
+#include <gnuradio/buffer_type.h>
+
+#include <memory>
+#include <mutex>
+
+namespace gr::gpufft::stream {
+
+/// The output buffer of our blocks. It is double-mapped like the stock one, but holds any
+/// number of items of any size, and can have a mirror on the device.
+class ring final : public gr::buffer
+{
+public:
+    ring(std::size_t items,
+         std::size_t item_bytes,
+         std::uint64_t downstream_lcm_items,
+         std::uint32_t downstream_multiple,
+         block_sptr writer);
+
+    /// Of both mappings.
+    std::size_t mapped_bytes() const { return 2 * d_pages.bytes(); }
+    /// Made by the first to ask, from any thread. All ask for the writer's device.
+    std::shared_ptr<const mirror> mirror_on(device::device& gpu);
+
+    int space_available() override;
+    void* write_pointer() override { return item_at(d_write_index); }
+    const void* _read_pointer(unsigned index) override { return item_at(index); }
+    void post_work(int /*nitems*/) override {}
+    /// Pure virtual in GNU Radio after 3.10.12, and absent before.
+    buffer_type get_buffer_type() const;
+
+private:
+    unsigned index_add(unsigned a, unsigned b) override;
+    unsigned index_sub(unsigned a, unsigned b) override;
+    char* item_at(unsigned index) const;
+
+    pages d_pages;
+    /// Indices wrap where an item next starts at the first byte, which may take many
+    /// laps.
+    std::uint64_t d_period;
+    std::mutex d_mirror_mutex;
+    std::shared_ptr<const mirror> d_mirror;
+};
+
+} // namespace gr::gpufft::stream
