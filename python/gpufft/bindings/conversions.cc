@@ -1,0 +1,266 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "conversions.h"
+
+#include "plan/formats.h"
+
+#include <pybind11/numpy.h>
+
+#include <algorithm>
+#include <limits>
+#include <tuple>
+#include <type_traits>
+
+namespace gr::gpufft::python {
+namespace {
+
+std::string complaint(const char* name, argument value, const std::string& allowed)
+{
+    const py::object shortened = py::module_::import("reprlib").attr("repr")(value);
+    return name + (" must be " + allowed) + ", not " + shortened.cast<std::string>();
+}
+
+[[noreturn]] void wrong_type(const char* name, argument value, const std::string& allowed)
+{
+    throw py::type_error(complaint(name, value, allowed));
+}
+
+[[noreturn]] void wrong_value(const char* name, argument value,
+                              const std::string& allowed)
+{
+    throw py::value_error(complaint(name, value, allowed));
+}
+
+bool is_instance(argument value, const char* module, const char* type)
+{
+    return py::isinstance(value, py::module_::import(module).attr(type));
+}
+
+template <class Integer>
+Integer to_integer(const char* name, argument value)
+{
+    if (!is_instance(value, "numbers", "Integral") || py::isinstance<py::bool_>(value)) {
+        wrong_type(name, value, "an integer");
+    }
+    const py::int_ number(value);
+    constexpr Integer most = std::numeric_limits<Integer>::max();
+    if (number > py::int_(most) || number < py::int_(-most)) {
+        wrong_value(name, value,
+                    "an integer of at most " + std::to_string(most) + " in size");
+    }
+    return number.cast<Integer>();
+}
+
+/// An enum's names, in its order.
+template <class Choice>
+struct spelling {
+    std::vector<std::string> names;
+};
+
+template <class Choice>
+std::vector<std::string> names_of()
+{
+    const std::tuple all{
+        spelling<precision>{ { "f32", "f64", "f16", "bf16" } },
+        spelling<ports>{ { "vector", "stream" } },
+        spelling<layout>{ { "interleaved", "split" } },
+        spelling<norm>{ { "backward", "ortho", "forward", "none" } },
+        spelling<output>{ { "complex", "magnitude", "power", "db" } },
+        spelling<algorithm>{
+            { "auto", "direct", "radix2", "radix4", "mixed", "rader", "bluestein" } },
+        spelling<detector>{ { "mean", "max", "min" } },
+        spelling<scale>{ { "power", "density" } },
+        spelling<reorder_op>{ { "transpose", "reverse", "bit_reverse" } },
+        spelling<math_op>{ { "exp",  "log",      "log1p",    "cos",    "sin",
+                             "tanh", "pow",      "sqrt",     "round",  "floor",
+                             "ceil", "erf",      "recip",    "length", "normalize",
+                             "add",  "subtract", "multiply", "divide", "dot" } },
+    };
+    return std::get<spelling<Choice>>(all).names;
+}
+
+template <>
+std::vector<std::string> names_of<sample_format>()
+{
+    std::vector<std::string> names;
+    for (int format = 0; format <= static_cast<int>(sample_format::ri8); ++format) {
+        names.emplace_back(plan::traits(static_cast<sample_format>(format)).name);
+    }
+    return names;
+}
+
+std::string sigmf_name(const std::string& format)
+{
+    if (format == "fc32") {
+        return "cf32";
+    }
+    if (format == "sc16" || format == "cs16") {
+        return "ci16";
+    }
+    return format == "sc8" || format == "cs8" ? "ci8" : format;
+}
+
+/// The position of the value among the names.
+std::size_t find_name(const char* name, argument value,
+                      const std::vector<std::string>& names, bool is_format)
+{
+    std::string allowed = "one of";
+    for (const std::string& known : names) {
+        allowed += (known == names.front() ? " '" : ", '") + known + "'";
+    }
+    if (!py::isinstance<py::str>(value)) {
+        wrong_type(name, value, allowed);
+    }
+    const auto text = value.cast<std::string>();
+    const auto found =
+        std::find(names.begin(), names.end(), is_format ? sigmf_name(text) : text);
+    if (found == names.end()) {
+        wrong_value(name, value, allowed);
+    }
+    return static_cast<std::size_t>(found - names.begin());
+}
+
+py::array to_array(const char* name, argument value, bool may_be_complex)
+{
+    const char* const allowed =
+        may_be_complex ? "a sequence of numbers" : "a sequence of real numbers";
+    const std::string kinds = may_be_complex ? "biufc" : "biuf";
+    py::array array = py::array::ensure(value);
+    if (!array || array.ndim() == 0 ||
+        kinds.find(array.dtype().kind()) == std::string::npos) {
+        wrong_type(name, value, allowed);
+    }
+    if (array.ndim() != 1) {
+        wrong_value(name, array.attr("shape"), "of one dimension in shape");
+    }
+    return array;
+}
+
+} // namespace
+
+std::size_t to_count(const char* name, argument value)
+{
+    return static_cast<std::size_t>(to_integer<std::ptrdiff_t>(name, value));
+}
+
+int to_int(const char* name, argument value) { return to_integer<int>(name, value); }
+
+double to_real(const char* name, argument value)
+{
+    if (!is_instance(value, "numbers", "Real")) {
+        wrong_type(name, value, "a real number");
+    }
+    return py::float_(value);
+}
+
+bool to_bool(const char* name, argument value)
+{
+    if (!is_instance(value, "numbers", "Integral") &&
+        !is_instance(value, "numpy", "bool_")) {
+        wrong_type(name, value, "True or False");
+    }
+    return py::bool_(value);
+}
+
+std::string to_text(const char* name, argument value)
+{
+    if (!py::isinstance<py::str>(value)) {
+        wrong_type(name, value, "a string");
+    }
+    return value.cast<std::string>();
+}
+
+template <class Choice>
+Choice to_choice(const char* name, argument value)
+{
+    return static_cast<Choice>(find_name(name, value, names_of<Choice>(),
+                                         std::is_same_v<Choice, sample_format>));
+}
+
+template precision to_choice(const char*, argument);
+template sample_format to_choice(const char*, argument);
+template ports to_choice(const char*, argument);
+template layout to_choice(const char*, argument);
+template norm to_choice(const char*, argument);
+template output to_choice(const char*, argument);
+template algorithm to_choice(const char*, argument);
+template detector to_choice(const char*, argument);
+template scale to_choice(const char*, argument);
+template reorder_op to_choice(const char*, argument);
+template math_op to_choice(const char*, argument);
+
+bool has_elements(argument value)
+{
+    return py::isinstance<py::list>(value) || py::isinstance<py::tuple>(value) ||
+           is_instance(value, "builtins", "range") ||
+           (py::isinstance<py::array>(value) && py::array(value).ndim() != 0);
+}
+
+std::vector<py::object> elements(const char* name, argument value)
+{
+    if (!has_elements(value)) {
+        return { value };
+    }
+    // Far more than any block takes: each has its own limit, and words for it.
+    constexpr std::size_t most = 64;
+    if (py::len(value) == 0 || py::len(value) > most) {
+        wrong_value(name, value, "one value or a few");
+    }
+    std::vector<py::object> all;
+    for (const py::handle element : value) {
+        all.push_back(py::reinterpret_borrow<py::object>(element));
+    }
+    return all;
+}
+
+template <class Number>
+std::vector<Number> to_numbers(const char* name, argument value)
+{
+    const py::array_t<Number, py::array::c_style | py::array::forcecast> array(
+        to_array(name, value, !std::is_floating_point_v<Number>));
+    return { array.data(), array.data() + array.size() };
+}
+
+template std::vector<float> to_numbers(const char*, argument);
+template std::vector<double> to_numbers(const char*, argument);
+template std::vector<std::complex<float>> to_numbers(const char*, argument);
+
+complex_values to_factors(const char* name, argument value)
+{
+    const bool is_scalar = is_instance(value, "numbers", "Complex");
+    complex_values factors =
+        to_numbers<std::complex<double>>(name, is_scalar ? py::make_tuple(value) : value);
+    if (factors.empty()) {
+        wrong_value(name, value, "one or more numbers");
+    }
+    return factors;
+}
+
+shape to_shape(argument value) { return each(to_count, "size", value); }
+
+window to_window(argument value)
+{
+    if (value.is_none()) {
+        return {};
+    }
+    if (py::isinstance<py::str>(value)) {
+        return value.cast<std::string>();
+    }
+    return to_numbers<double>("window", value);
+}
+
+bool is_per_axis(argument windows)
+{
+    if (!has_elements(windows) || py::len(windows) == 0) {
+        return false;
+    }
+    const py::object first = windows[py::int_(0)];
+    return first.is_none() || py::isinstance<py::str>(first) || has_elements(first);
+}
+
+std::vector<window> to_windows(argument value)
+{
+    return each([](const char* /*name*/, argument one) { return to_window(one); },
+                "window", value);
+}
+
+} // namespace gr::gpufft::python

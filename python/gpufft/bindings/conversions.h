@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/gpufft/options.h>
+#include <pybind11/pybind11.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+/// Python arguments to C++ values. The bindings take plain objects and convert them here,
+/// so that a TypeError or a ValueError can name the one argument that is wrong.
+namespace gr::gpufft::python {
+
+namespace py = pybind11;
+using argument = const py::object&;
+
+/// A negative number wraps around, for the block to refuse with its own limits.
+std::size_t to_count(const char* name, argument value);
+int to_int(const char* name, argument value);
+double to_real(const char* name, argument value);
+bool to_bool(const char* name, argument value);
+std::string to_text(const char* name, argument value);
+
+/// For each enum of types.h, from its name.
+template <class Choice>
+Choice to_choice(const char* name, argument value);
+
+/// The elements of a list, a tuple or an array, of which there must be some. Anything
+/// else is its own only element.
+std::vector<py::object> elements(const char* name, argument value);
+bool has_elements(argument value);
+
+/// From a sequence. For float, double and std::complex of either.
+template <class Number>
+std::vector<Number> to_numbers(const char* name, argument value);
+
+/// From a number, or a sequence that is not empty.
+complex_values to_factors(const char* name, argument value);
+shape to_shape(argument value);
+window to_window(argument value);
+/// Whether this is a window for each axis, and not one window.
+bool is_per_axis(argument windows);
+std::vector<window> to_windows(argument value);
+
+template <class Convert>
+auto unless_none(const Convert& convert, const char* name, argument value)
+{
+    return value.is_none() ? std::nullopt : std::optional(convert(name, value));
+}
+
+template <class Convert>
+auto each(const Convert& convert, const char* name, argument value)
+{
+    std::vector<decltype(convert(name, value))> converted;
+    for (argument element : elements(name, value)) {
+        converted.push_back(convert(name, element));
+    }
+    return converted;
+}
+
+} // namespace gr::gpufft::python
