@@ -97,7 +97,7 @@ public:
     virtual std::size_t total_bytes() const = 0;
 
     virtual std::unique_ptr<memory> allocate(std::size_t bytes) = 0;
-    /// Null if the driver refuses. Ranges must not overlap.
+    /// Null if the driver refuses, or the range overlaps one that any device has pinned.
     virtual std::unique_ptr<pinning> pin(void* host, std::size_t bytes) = 0;
     virtual std::unique_ptr<stream> make_stream() = 0;
     virtual std::unique_ptr<event> make_event(bool timed) = 0;

@@ -2,6 +2,7 @@
 #include "device/open_device.h"
 
 #include "device/code_cache.h"
+#include "device/host_ranges.h"
 #include "device/parallel.h"
 #include "device/resources.h"
 
@@ -49,9 +50,12 @@ public:
 
     std::unique_ptr<pinning> pin(void* host, std::size_t bytes) override
     {
-        auto range = d_context.pin(host, bytes);
-        return range ? std::make_unique<resources::pinning>(d_owner, std::move(*range))
-                     : nullptr;
+        auto claim = claim_host_range(host, bytes);
+        auto range = claim ? d_context.pin(host, bytes) : std::nullopt;
+        if (!range)
+            return nullptr;
+        return std::make_unique<resources::pinning>(
+            d_owner, std::move(claim), std::move(*range));
     }
 
     std::unique_ptr<stream> make_stream() override

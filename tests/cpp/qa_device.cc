@@ -124,14 +124,14 @@ class qa_device : public CppUnit::TestFixture
     void refuses_overlapping_pins()
     {
         for (const auto& gpu : gpu_devices()) {
-            if (gpu->name().rfind("gpu", 0) == 0 && gpu->limits().architecture[0] == 'g')
-                continue; // ROCm does not promise to refuse.
             std::vector<char> host(1 << 20);
             auto whole = gpu->pin(host.data(), host.size());
             CPPUNIT_ASSERT(whole);
             CPPUNIT_ASSERT(!gpu->pin(&host[1 << 16], 1 << 16));
             whole.reset();
-            CPPUNIT_ASSERT(gpu->pin(&host[1 << 16], 1 << 16));
+            const auto part = gpu->pin(&host[1 << 16], 1 << 16);
+            CPPUNIT_ASSERT(part);
+            CPPUNIT_ASSERT(!gpu->pin(host.data(), host.size()));
         }
     }
 

@@ -51,8 +51,8 @@ device::backend::memory_report address_space::report(int ordinal)
 device::backend::handle address_space::pin(void* host, std::size_t bytes)
 {
     const std::lock_guard lock(d_mutex);
-    if (bytes == 0 || overlapping(host, bytes))
-        return nullptr;
+    if (overlapping(host, bytes))
+        throw device::error("a pinned range overlaps another, or device memory");
     return insert(host, { as_number(host), bytes, pinned, nullptr });
 }
 

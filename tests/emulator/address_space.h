@@ -22,7 +22,7 @@ public:
     /// Null beyond the setting "memory_bytes".
     device::backend::handle allocate(int ordinal, std::size_t bytes);
     device::backend::memory_report report(int ordinal);
-    /// Null if the range overlaps another.
+    /// Throws if the range overlaps another, as drivers differ on what they then do.
     device::backend::handle pin(void* host, std::size_t bytes);
 
     /// Throws unless the range lies in one allocation of that device, or is pinned.

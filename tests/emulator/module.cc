@@ -64,10 +64,9 @@ public:
 
     std::optional<backend::pinned_range> pin(void* host, std::size_t bytes) override
     {
-        auto registration = is_faulted("pin") ? nullptr : d_space.pin(host, bytes);
-        if (!registration)
+        if (is_faulted("pin"))
             return std::nullopt;
-        return backend::pinned_range{ std::move(registration), host };
+        return backend::pinned_range{ d_space.pin(host, bytes), host };
     }
 
     handle make_stream() override

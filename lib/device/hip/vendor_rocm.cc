@@ -72,10 +72,11 @@ hipError_t allow_shared_bytes(hipFunction_t /*function*/, std::size_t /*bytes*/)
     return hipSuccess;
 }
 
+/// What HIP calls the driver's version is not one. The runtime is what loads code.
 int driver_version()
 {
     int version = 0;
-    return hipDriverGetVersion(&version) == hipSuccess ? version : 0;
+    return hipRuntimeGetVersion(&version) == hipSuccess ? version : 0;
 }
 
 std::string compiler_file()
