@@ -24,4 +24,15 @@ if(GPUFFT_SANITIZE)
     add_compile_options(-fsanitize=${GPUFFT_SANITIZE} -fno-sanitize-recover=all
                         -fno-omit-frame-pointer -O1 -g1)
     add_link_options(-fsanitize=${GPUFFT_SANITIZE})
+
+    # Python is built without them, so their runtime must be preloaded, and with it the
+    # C++ library whose exceptions it intercepts. Python frees little at exit.
+    if(GPUFFT_SANITIZE MATCHES "(a)ddress|(t)hread")
+        execute_process(
+            COMMAND ${CMAKE_CXX_COMPILER}
+                    -print-file-name=lib${CMAKE_MATCH_1}${CMAKE_MATCH_2}san.so
+            OUTPUT_VARIABLE sanitizer_runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+        set(GPUFFT_PYTHON_ENVIRONMENT
+            "LD_PRELOAD=${sanitizer_runtime}:libstdc++.so.6 LSAN_OPTIONS=detect_leaks=0")
+    endif()
 endif()

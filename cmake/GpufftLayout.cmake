@@ -6,6 +6,17 @@
 #   site/gnuradio/gpufft/   the Python package
 
 include(GNUInstallDirs)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
+
+# In GNU Radio's own prefix, join its package. For /usr on Debian, the folder that it
+# works out for us is not on Python's path.
+if(runtime_bindings)
+    get_filename_component(its_packages ${runtime_bindings}/../../.. ABSOLUTE)
+    file(RELATIVE_PATH from_prefix ${CMAKE_INSTALL_PREFIX} ${its_packages})
+    if(from_prefix MATCHES "^lib" AND NOT DEFINED CACHE{GR_PYTHON_DIR})
+        set(GR_PYTHON_DIR ${from_prefix})
+    endif()
+endif()
 
 set(GPUFFT_BUILD_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 set(GPUFFT_BUILD_PACKAGE_DIR ${PROJECT_BINARY_DIR}/site/gnuradio/gpufft)
@@ -39,18 +50,16 @@ function(gpufft_python_extension name)
     pybind11_add_module(${name} MODULE NO_EXTRAS ${ARGN})
     target_link_libraries(${name} PRIVATE gnuradio-gpufft)
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+    target_compile_definitions(${name} PRIVATE ${GPUFFT_PYBIND11_ABI})
     set_target_properties(${name} PROPERTIES
         LIBRARY_OUTPUT_DIRECTORY ${GPUFFT_BUILD_PACKAGE_DIR})
     gpufft_install_target(${name} ${GPUFFT_PACKAGE_DIR})
 endfunction()
 
 configure_file(${CMAKE_CURRENT_LIST_DIR}/environment.sh.in environment.sh @ONLY)
-# So that python3 is GNU Radio's interpreter under scripts/env. A link would not do:
-# Python looks for its virtual environment beside the name that it was called by.
 if(ENABLE_PYTHON)
-    file(WRITE ${PROJECT_BINARY_DIR}/CMakeFiles/python3
-         "#!/bin/sh\nexec \"${PYTHON_EXECUTABLE}\" \"$@\"\n")
-    file(COPY ${PROJECT_BINARY_DIR}/CMakeFiles/python3 DESTINATION ${GPUFFT_BUILD_BIN_DIR}
-         FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE
-                          WORLD_READ WORLD_EXECUTE)
+    configure_file(${CMAKE_CURRENT_LIST_DIR}/python3.in ${GPUFFT_BUILD_BIN_DIR}/python3 @ONLY)
+    # Puts this build ahead of a copy that is installed in GNU Radio's own package.
+    file(GENERATE OUTPUT ${GPUFFT_BUILD_PACKAGE_DIR}/../__init__.py CONTENT
+         "from pkgutil import extend_path\n\n__path__ = extend_path(__path__, __name__)\n")
 endif()

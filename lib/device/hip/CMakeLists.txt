@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # One source, built against each GPU toolkit that is installed.
 
-function(gpufft_add_hip_backend name)
+function(gpufft_add_hip_backend name component)
     gpufft_add_backend(${name} compiler.cc context.cc module.cc ${ARGN})
     set_target_properties(gpufft_${name} PROPERTIES
         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/${GPUFFT_BACKEND_SUBDIR}
         INSTALL_RPATH_USE_LINK_PATH ON)
-    install(TARGETS gpufft_${name}
+    install(TARGETS gpufft_${name} COMPONENT ${component}
             DESTINATION ${CMAKE_INSTALL_LIBDIR}/${GPUFFT_BACKEND_SUBDIR})
 endfunction()
 
@@ -29,7 +29,7 @@ elseif(NOT CUDA_INCLUDE_DIR OR NOT NVRTC_INCLUDE_DIR OR NOT NVRTC_LIBRARY)
 else()
     set(cuda_status "on, with ${NVRTC_LIBRARY}")
     get_filename_component(nvrtc_folder ${NVRTC_LIBRARY} DIRECTORY)
-    gpufft_add_hip_backend(cuda cuda_libraries.cc vendor_cuda.cc)
+    gpufft_add_hip_backend(cuda main cuda_libraries.cc vendor_cuda.cc)
     target_include_directories(gpufft_cuda SYSTEM
         PRIVATE ${CUDA_INCLUDE_DIR} ${NVRTC_INCLUDE_DIR})
     target_compile_definitions(gpufft_cuda
@@ -48,7 +48,8 @@ elseif(NOT HIP_INCLUDE_DIR OR NOT HIP_LIBRARY)
         "off: hiprtc.h or libamdhip64 is missing (install libamdhip64-dev and hipcc, or set ROCM_PATH)")
 else()
     set(rocm_status "on, with ${HIP_LIBRARY}")
-    gpufft_add_hip_backend(rocm vendor_rocm.cc)
+    # A package of its own, as it links to ROCm.
+    gpufft_add_hip_backend(rocm rocm vendor_rocm.cc)
     target_include_directories(gpufft_rocm SYSTEM PRIVATE ${HIP_INCLUDE_DIR})
     target_compile_definitions(gpufft_rocm PRIVATE __HIP_PLATFORM_AMD__)
     if(HIPRTC_LIBRARY)
