@@ -23,6 +23,19 @@ struct batch {
     std::uint64_t first_frame = 0; ///< Its place in the stream, for sources.
 };
 
+/// The same batch, with every port that it has moved on.
+inline batch advanced(batch work, std::size_t input_bytes, std::size_t output_bytes)
+{
+    for (const void*& input : work.inputs) {
+        input =
+            input != nullptr ? static_cast<const char*>(input) + input_bytes : nullptr;
+    }
+    for (void*& output : work.outputs) {
+        output = output != nullptr ? static_cast<char*>(output) + output_bytes : nullptr;
+    }
+    return work;
+}
+
 /// Immutable: to change a window or taps, make another. It must outlive its queued work.
 class frame_processor
 {

@@ -7,6 +7,12 @@
 
 #define GPUFFT_INLINE __device__ __forceinline__
 
+#ifdef GPUFFT_EMULATED
+#define GPUFFT_ROLLED_LOOP
+#else
+#define GPUFFT_ROLLED_LOOP _Pragma("unroll 1")
+#endif
+
 namespace gr::gpufft::kernels {
 
 using int64 = long long;
@@ -58,11 +64,25 @@ GPUFFT_INLINE unsigned short float_to_half(float value)
     return bits;
 }
 
-/// Asks for the cache line of an address to be brought into L2. Only a hint.
-GPUFFT_INLINE void prefetch([[maybe_unused]] const void* address)
+/// Reads a table that no kernel writes, so that the load may be issued ahead of stores.
+template <class Entry>
+GPUFFT_INLINE Entry look_up(const Entry* table, int index)
 {
 #ifdef __CUDACC_RTC__
-    asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+    Entry entry;
+    if constexpr (sizeof(Entry) == sizeof(float)) {
+        reinterpret_cast<float&>(entry) =
+            __ldg(reinterpret_cast<const float*>(table + index));
+    } else if constexpr (sizeof(Entry) == sizeof(float2)) {
+        reinterpret_cast<float2&>(entry) =
+            __ldg(reinterpret_cast<const float2*>(table + index));
+    } else {
+        reinterpret_cast<double2&>(entry) =
+            __ldg(reinterpret_cast<const double2*>(table + index));
+    }
+    return entry;
+#else
+    return table[index];
 #endif
 }
 

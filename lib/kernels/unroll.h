@@ -3,7 +3,6 @@
 
 #include "platform.h"
 
-/// Loops whose index is a constant expression, so that arrays stay in registers.
 namespace gr::gpufft::kernels {
 
 template <int Value>
@@ -11,6 +10,7 @@ struct constant {
     static constexpr int value = Value;
 };
 
+/// A loop whose index is a constant expression, so that arrays stay in registers.
 template <int Count, int First = 0, class Body>
 GPUFFT_INLINE void unrolled(const Body& body)
 {
@@ -20,6 +20,19 @@ GPUFFT_INLINE void unrolled(const Body& body)
         unrolled<Count / 2, First>(body);
         unrolled<Count - Count / 2, First + Count / 2>(body);
     }
+}
+
+/// For indices, which are never negative: unsigned division by a constant is cheaper.
+template <int Divisor>
+GPUFFT_INLINE int quotient(int index)
+{
+    return static_cast<int>(static_cast<unsigned>(index) / Divisor);
+}
+
+template <int Divisor>
+GPUFFT_INLINE int remainder_of(int index)
+{
+    return static_cast<int>(static_cast<unsigned>(index) % Divisor);
 }
 
 } // namespace gr::gpufft::kernels

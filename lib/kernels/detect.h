@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// The real numbers that a bin can be reduced to.
+
+#include "complex.h"
+
+namespace gr::gpufft::kernels {
+
+struct power_detector {
+    template <class Real>
+    static GPUFFT_INLINE Real of(complex<Real> bin)
+    {
+        return power(bin);
+    }
+};
+
+/// Right even where the power is beyond the number type's range.
+struct magnitude_detector {
+    static GPUFFT_INLINE float of(complex<float> bin) { return hypotf(bin.re, bin.im); }
+    static GPUFFT_INLINE double of(complex<double> bin) { return hypot(bin.re, bin.im); }
+};
+
+/// Floored at the smallest normal power, whose roots these are. NaN passes.
+struct db_detector {
+    static GPUFFT_INLINE float of(complex<float> bin)
+    {
+        const float magnitude = magnitude_detector::of(bin);
+        return 20 * log10f(magnitude < 0x1p-63F ? 0x1p-63F : magnitude);
+    }
+
+    static GPUFFT_INLINE double of(complex<double> bin)
+    {
+        const double magnitude = magnitude_detector::of(bin);
+        return 20 * log10(magnitude < 0x1p-511 ? 0x1p-511 : magnitude);
+    }
+};
+
+} // namespace gr::gpufft::kernels

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// The kernel behind every transform, convolution and filter: one trip through memory.
+//
+//     [prologue]  ->  load stages  ->  method  ->  store stages  ->  [epilogue]
+//
+// A prologue or an epilogue moves a tile between memory and shared memory, for methods
+// that want their elements in an order that would not coalesce.
+
+#include "methods.h"
+#include "real.h"
+
+namespace gr::gpufft::kernels {
+
+struct unstaged {
+};
+
+template <class Stage>
+constexpr bool is_staged = true;
+template <>
+inline constexpr bool is_staged<unstaged> = false;
+
+/// A prologue: Count elements of each sequence.
+template <class Source, int Count>
+struct stage_in {
+    template <class Pass>
+    static GPUFFT_INLINE void run(const Pass& pass)
+    {
+        using tile = typename Pass::tile;
+        // All loads are issued before the first is waited for.
+        complex<typename tile::real> held[(Count + tile::team - 1) / tile::team];
+        tile::template sweep<tile::load, Count>([&](int step, int line, int n) {
+            held[step] = Source(pass.arguments, pass.locate(line))(n);
+        });
+        tile::template sweep<tile::load, Count>(
+            [&](int step, int line, int n) { tile::shared(line)[n] = held[step]; });
+    }
+};
+
+/// An epilogue: Count elements of each sequence.
+template <class Sink, int Count>
+struct stage_out {
+    template <class Pass>
+    static GPUFFT_INLINE void run(const Pass& pass)
+    {
+        using tile = typename Pass::tile;
+        tile::template sweep<tile::store, Count>([&](int, int line, int k) {
+            const place at = pass.locate(line);
+            if (at.exists) {
+                Sink(pass.arguments, at)(k, tile::shared(line)[k]);
+            }
+        });
+    }
+};
+
+/// One block's view of a pass over the batch.
+template <class Tile, class Lines>
+struct block_pass {
+    using tile = Tile;
+
+    const transform_arguments& arguments;
+    unsigned block;
+
+    GPUFFT_INLINE place locate(int line) const
+    {
+        return Lines::template locate<Tile::lines>(block, line, arguments.lines);
+    }
+
+    GPUFFT_INLINE task<Lines> my_task() const
+    {
+        const seat from = Tile::template seated<Tile::load>();
+        const seat to = Tile::template seated<Tile::store>();
+        return { arguments, from, to, locate(from.line), locate(to.line) };
+    }
+};
+
+template <class Tile,
+          class Lines,
+          class Prologue,
+          class Source,
+          class Method,
+          class Sink,
+          class Epilogue>
+struct transform_kernel {
+    using arguments = transform_arguments;
+
+    static GPUFFT_INLINE void run(const arguments& given)
+    {
+        const block_pass<Tile, Lines> pass{ given, block_index() };
+        if constexpr (is_staged<Prologue>) {
+            Prologue::run(pass);
+            barrier();
+        }
+        const auto mine = pass.my_task();
+        const auto result = Method::template compute<Source, is_staged<Prologue>>(mine);
+        if constexpr (is_staged<Epilogue>) {
+            barrier();
+            Method::template store<Sink, true>(mine, result);
+            barrier();
+            Epilogue::run(pass);
+        } else if (mine.target.exists) {
+            Method::template store<Sink, false>(mine, result);
+        }
+    }
+};
+
+} // namespace gr::gpufft::kernels

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "device/limits.h"
+#include "plan/line_plan.h"
+
+#include <vector>
+
+namespace gr::gpufft::plan {
+
+/// Predicts a kernel's time. The work for memory, arithmetic and the load/store unit is
+/// counted, and the three overlap the better the more blocks are resident.
+class cost_model
+{
+public:
+    explicit cost_model(device::limits limits);
+    cost_model(device::limits limits, std::vector<double> weights);
+    virtual ~cost_model() = default;
+
+    /// Of one processor, per element of a line.
+    virtual double cycles(const line_task& task, const line_plan& plan) const;
+
+    const device::limits& limits() const { return d_limits; }
+    const std::vector<double>& weights() const { return d_weights; }
+
+private:
+    device::limits d_limits;
+    std::vector<double> d_weights;
+};
+
+} // namespace gr::gpufft::plan

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <cstddef>
+#include <tuple>
+#include <vector>
+
+namespace gr::gpufft::plan {
+
+enum class staging { never, allowed, required };
+
+/// How a kernel meets memory on its way in, or out.
+struct line_access {
+    int sample_bytes = 8;
+    int sixteenths = 16; ///< The samples moved, as a share of the line's length.
+    /// Lines that are side by side in memory; 0 if each line is contiguous.
+    int columns = 0;
+    staging staged = staging::never;
+
+    auto key() const { return std::tie(sample_bytes, sixteenths, columns, staged); }
+};
+
+/// What one kernel must do to each line.
+struct line_task {
+    int length = 1;
+    bool is_double = false;
+    int transforms = 1;    ///< 2 with a fixed filter, 3 with a second operand.
+    int only_radix = 0;    ///< 0 for any.
+    int look_ups = 0;      ///< Table entries that each element is multiplied by.
+    int accumulators = 0;  ///< Real numbers per element that outlive a frame.
+    bool permuted = false; ///< Rader's order, through shared memory.
+    bool mirrored = false; ///< Lines come in pairs.
+    line_access in;
+    line_access out;
+
+    int element_bytes() const { return is_double ? 16 : 8; }
+
+    auto key() const
+    {
+        return std::tuple_cat(std::tie(length, is_double, transforms, only_radix),
+                              std::tie(look_ups, accumulators, permuted, mirrored),
+                              in.key(),
+                              out.key());
+    }
+
+    bool operator<(const line_task& other) const { return key() < other.key(); }
+};
+
+/// One way to do it.
+struct line_plan {
+    std::vector<int> radices;
+    int team = 1;  ///< Threads per line.
+    int lines = 1; ///< Per block.
+    int resident_blocks = 1;
+    bool staged_in = false;
+    bool staged_out = false;
+
+    int threads() const { return team * lines; }
+};
+
+struct line_choice {
+    line_task task;
+    line_plan plan;
+    double cycles = 0; ///< Of one processor, per element, as predicted.
+};
+
+} // namespace gr::gpufft::plan

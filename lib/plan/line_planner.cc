@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "plan/line_planner.h"
+
+#include "plan/algorithms.h"
+#include "plan/factors.h"
+#include "plan/resources.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace gr::gpufft::plan {
+
+namespace {
+
+constexpr int max_radix = 36;
+constexpr int max_elements_per_thread = 48;
+constexpr std::size_t shortlist_size = 10;
+constexpr int max_tile_threads = 512; // Unless a line or a coalesced tile needs more.
+
+using radix_list = std::vector<int>;
+
+/// Every falling list of 'passes' radices, none above 'most', whose product is 'length'.
+void add_factorings(
+    int length, int passes, int most, radix_list& chosen, std::vector<radix_list>& found)
+{
+    if (passes == 0) {
+        if (length == 1) {
+            found.push_back(chosen);
+        }
+        return;
+    }
+    for (int radix = std::min(most, length); radix > 1; --radix) {
+        if (length % radix == 0) {
+            chosen.push_back(radix);
+            add_factorings(length / radix, passes - 1, radix, chosen, found);
+            chosen.pop_back();
+        }
+    }
+}
+
+/// Those with the fewest passes, or one more.
+std::vector<radix_list> factorings(const line_task& task)
+{
+    if (task.length == 1) {
+        return { { 1 } };
+    }
+    if (task.only_radix != 0) {
+        radix_list radices;
+        for (int left = task.length; left > 1; left /= task.only_radix) {
+            if (left % task.only_radix != 0) {
+                return {};
+            }
+            radices.push_back(task.only_radix);
+        }
+        return { radices };
+    }
+    std::vector<radix_list> found;
+    radix_list chosen;
+    bool enough = false;
+    for (int passes = 1; !enough; ++passes) {
+        enough = !found.empty();
+        add_factorings(task.length, passes, max_radix, chosen, found);
+    }
+    return found;
+}
+
+/// Teams that leave no thread idle in at least one pass.
+std::vector<int> team_sizes(const line_task& task, const radix_list& radices)
+{
+    std::vector<int> teams;
+    for (const int radix : radices) {
+        for (int rounds = 1; rounds * radix <= max_elements_per_thread; ++rounds) {
+            teams.push_back((task.length / radix + rounds - 1) / rounds);
+        }
+    }
+    std::sort(teams.begin(), teams.end());
+    teams.erase(std::unique(teams.begin(), teams.end()), teams.end());
+    return teams;
+}
+
+/// Only the first and last radices touch memory, so the order of the rest is left alone.
+std::vector<radix_list> orders(const radix_list& falling)
+{
+    std::vector<radix_list> found{ falling, { falling.rbegin(), falling.rend() } };
+    if (falling.size() > 2) {
+        found.push_back(falling);
+        std::swap(found.back()[1], found.back().back());
+    }
+    std::sort(found.begin(), found.end());
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    return found;
+}
+
+/// Keeps the cheapest of the plans that it is shown.
+class search
+{
+public:
+    search(const cost_model& model, const line_task& task) : d_model(model), d_task(task)
+    {}
+
+    /// Tries a few tiles, or with 'thorough' all that could pay.
+    void try_tiles(line_plan plan, bool thorough)
+    {
+        const int step = d_task.mirrored ? 2 : 1;
+        const int warp = d_model.limits().warp_size;
+        const bool has_columns = d_task.in.columns != 0 || d_task.out.columns != 0;
+        const int most = has_columns ? d_model.limits().threads_per_block
+                                     : std::max(plan.team, max_tile_threads);
+        int previous = 0;
+        if (has_columns) {
+            for (plan.lines = step; plan.threads() <= most; plan.lines *= 2) {
+                try_staging(plan);
+            }
+            return;
+        }
+        for (int warps = 1; warps * warp < most + warp;
+             warps += thorough && warps < 8 ? 1 : warps) {
+            plan.lines = std::max(1, warps * warp / plan.team);
+            if (plan.lines != previous) {
+                try_staging(plan);
+            }
+            previous = plan.lines;
+        }
+    }
+
+    const std::optional<line_choice>& best() const { return d_best; }
+
+private:
+    void try_staging(line_plan& plan)
+    {
+        for (const bool optional : { false, true }) {
+            const auto wanted = [&](staging rule) {
+                return rule == staging::required ||
+                       (optional && rule == staging::allowed);
+            };
+            plan.staged_in = wanted(d_task.in.staged);
+            plan.staged_out = wanted(d_task.out.staged);
+            try_register_caps(plan);
+            if (plan.team >= 16 || d_task.in.staged != staging::allowed) {
+                return;
+            }
+        }
+    }
+
+    void try_register_caps(line_plan& plan)
+    {
+        const int needed = registers_needed(d_task, plan);
+        plan.resident_blocks = 0;
+        for (const int spare : { 0, 8, 16, 32, 56 }) {
+            const int blocks =
+                blocks_that_fit(d_model.limits(), d_task, plan, needed + spare);
+            if (blocks != 0 && blocks != plan.resident_blocks) {
+                plan.resident_blocks = blocks;
+                const double cycles = d_model.cycles(d_task, plan);
+                if (!d_best || cycles < d_best->cycles) {
+                    d_best = line_choice{ d_task, plan, cycles };
+                }
+            }
+        }
+    }
+
+    const cost_model& d_model;
+    const line_task& d_task;
+    std::optional<line_choice> d_best;
+};
+
+/// Instructions per line, roughly: enough to rule out wasteful teams unseen.
+double rough_work(const line_task& task, const line_plan& plan)
+{
+    double work = 0;
+    for (const int radix : plan.radices) {
+        work += static_cast<double>(round_up(task.length / radix, plan.team)) *
+                (butterfly_operations(radix) + 10 * radix);
+    }
+    return work;
+}
+
+/// The best plan for each of the most promising factorings and teams.
+std::vector<line_choice> shortlist(const cost_model& model, const line_task& task)
+{
+    std::vector<std::pair<double, line_plan>> shapes;
+    for (const radix_list& radices : factorings(task)) {
+        for (const int team : team_sizes(task, radices)) {
+            const line_plan plan{ radices, team, task.mirrored ? 2 : 1 };
+            if (elements_per_thread(task.length, radices, team) <=
+                    max_elements_per_thread &&
+                blocks_that_fit(
+                    model.limits(), task, plan, registers_needed(task, plan)) > 0) {
+                shapes.emplace_back(rough_work(task, plan), plan);
+            }
+        }
+    }
+    std::stable_sort(shapes.begin(), shapes.end(), [](const auto& a, const auto& b) {
+        return a.first < b.first;
+    });
+    shapes.resize(std::min(shapes.size(), 4 * shortlist_size));
+
+    std::vector<line_choice> found;
+    for (const auto& shape : shapes) {
+        search quick(model, task);
+        quick.try_tiles(shape.second, false);
+        if (quick.best()) {
+            found.push_back(*quick.best());
+        }
+    }
+    std::stable_sort(found.begin(), found.end(), [](const auto& a, const auto& b) {
+        return a.cycles < b.cycles;
+    });
+    found.resize(std::min(found.size(), shortlist_size));
+    return found;
+}
+
+} // namespace
+
+const std::optional<line_choice>& line_planner::choose(const line_task& task)
+{
+    const auto [entry, is_new] = d_chosen.try_emplace(task);
+    const std::size_t bytes = std::size_t{ 1 } * task.length * task.element_bytes();
+    if (is_new && bytes <= limits().shared_bytes_per_block &&
+        largest_prime_factor(task.length) <= max_prime_radix) {
+        search full(d_model, task);
+        for (line_choice& candidate : shortlist(d_model, task)) {
+            for (const radix_list& radices : orders(candidate.plan.radices)) {
+                candidate.plan.radices = radices;
+                full.try_tiles(candidate.plan, true);
+            }
+        }
+        entry->second = full.best();
+    }
+    return entry->second;
+}
+
+} // namespace gr::gpufft::plan

@@ -1,0 +1,270 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "plan/route.h"
+
+#include "plan/algorithms.h"
+#include "plan/factors.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace gr::gpufft::plan {
+
+namespace {
+
+using factor_list = std::vector<std::size_t>;
+
+constexpr std::size_t splits_tried = 10;
+constexpr std::size_t paddings_tried = 6;
+constexpr std::size_t shortest_split = 1024; // Anything shorter fits a block.
+constexpr std::size_t shortest_triple_split = 1 << 18;
+
+std::size_t product(factor_list::const_iterator first, factor_list::const_iterator last)
+{
+    return std::accumulate(first, last, std::size_t{ 1 }, std::multiplies<>());
+}
+
+template <class Item, class Score>
+void keep_lowest(std::vector<Item>& items, std::size_t count, const Score& score)
+{
+    std::vector<std::pair<double, Item>> scored;
+    scored.reserve(items.size());
+    for (const Item& item : items) {
+        scored.emplace_back(score(item), item);
+    }
+    std::sort(scored.begin(), scored.end());
+    items.resize(std::min(items.size(), count));
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        items[i] = scored[i].second;
+    }
+}
+
+/// The most even ways to write the length as two or three factors, preferring those
+/// whose rows stay aligned.
+std::vector<factor_list> splits(std::size_t length, int parts, int only_radix)
+{
+    auto factors = divisors(length);
+    const auto unusable = [&](std::size_t factor) {
+        return factor == 1 || factor == length ||
+               (only_radix == 4 && prime_factors(factor).size() % 2 != 0);
+    };
+    factors.erase(std::remove_if(factors.begin(), factors.end(), unusable),
+                  factors.end());
+
+    std::vector<factor_list> found;
+    for (const std::size_t first : factors) {
+        const std::size_t rest = length / first;
+        if (parts == 2) {
+            found.push_back({ first, rest });
+        }
+        for (const std::size_t second : factors) {
+            if (parts == 3 && second < rest && rest % second == 0) {
+                found.push_back({ first, second, rest / second });
+            }
+        }
+    }
+    keep_lowest(found, splits_tried, [](const factor_list& split) {
+        const auto [least, most] = std::minmax_element(split.begin(), split.end());
+        return static_cast<double>(*most) / static_cast<double>(*least) *
+               (split.back() % 4 == 0 ? 1 : 2) * (split.back() == *most ? 1 : 2);
+    });
+    return found;
+}
+
+/// A few padded lengths that are short and have cheap factors, and the power of two.
+factor_list padded_lengths(std::size_t least)
+{
+    std::size_t power_of_two = 1;
+    while (power_of_two < least) {
+        power_of_two *= 2;
+    }
+    auto lengths = smooth_numbers(least, std::min(power_of_two - 1, least + least / 3));
+    keep_lowest(lengths, paddings_tried, [](std::size_t length) {
+        double roughness = 1;
+        for (const std::size_t prime : prime_factors(length)) {
+            roughness += 0.012 * static_cast<double>(prime - 2);
+        }
+        return static_cast<double>(length) * roughness;
+    });
+    lengths.push_back(power_of_two);
+    return lengths;
+}
+
+int only_radix_of(algorithm wanted)
+{
+    return wanted == algorithm::radix2 ? 2 : wanted == algorithm::radix4 ? 4 : 0;
+}
+
+/// The cost model tells no difference beyond these, and equal tasks share a search.
+int columns_among(std::size_t neighbours)
+{
+    constexpr std::size_t many = 1024;
+    return neighbours == 1 ? 0
+                           : static_cast<int>(neighbours < many ? neighbours
+                                                                : many + neighbours % 16);
+}
+
+line_access at_end(const sequence_end& end, std::size_t length, std::size_t neighbours)
+{
+    return { end.sample_bytes,
+             static_cast<int>(divide_up(16 * end.samples, length)),
+             columns_among(neighbours) };
+}
+
+/// The tasks of a route's kernels, before the ends and the method are considered.
+std::vector<line_task>
+bare_tasks(const axis_job& job, const factor_list& split, bool goes_back)
+{
+    std::vector<line_task> tasks;
+    for (auto factor = split.begin(); factor != split.end(); ++factor) {
+        line_task task;
+        task.length = static_cast<int>(std::min<std::size_t>(*factor, 1 << 30));
+        task.is_double = job.is_double;
+        task.only_radix = only_radix_of(job.algorithm);
+        task.accumulators = job.accumulators;
+        task.look_ups = factor + 1 == split.end() ? 0 : 2;
+        task.in =
+            task.out = { task.element_bytes(),
+                         16,
+                         columns_among(job.inner * product(factor + 1, split.end())) };
+        tasks.push_back(task);
+    }
+    for (std::size_t i = split.size() - 1; goes_back && i-- > 0;) {
+        tasks.push_back(tasks[i]);
+    }
+    return tasks;
+}
+
+std::vector<line_task> tasks_of(const axis_job& job, method how, const factor_list& split)
+{
+    const bool convolves = how != method::mixed_radix;
+    const std::size_t length = product(split.begin(), split.end());
+    auto tasks = bare_tasks(job, split, convolves);
+    line_task& first = tasks.front();
+    line_task& rows = tasks[split.size() - 1];
+    line_task& last = tasks.back();
+
+    first.in = at_end(job.in, length, job.inner * length / split.front());
+    last.out = at_end(
+        job.out, length, job.inner * length / (convolves ? split.front() : split.back()));
+    first.look_ups += job.look_ups;
+    if (convolves) {
+        rows.transforms = how == method::convolving ? 3 : 2;
+        rows.look_ups += how == method::bluestein && split.size() == 1 ? 2 : 1;
+    }
+    if (split.size() == 1 && job.inner == 1 && job.accumulators == 0) {
+        first.in.staged = first.out.staged = how == method::rader ? staging::required
+                                             : convolves          ? staging::never
+                                                                  : staging::allowed;
+    }
+    rows.permuted = how == method::rader && split.size() == 1;
+    if (job.untangled && (split.size() == 1 || !convolves)) {
+        last.out.staged = staging::required;
+        last.mirrored = split.size() > 1;
+        last.look_ups += 1;
+    }
+    return tasks;
+}
+
+route direct_route(const axis_job& job)
+{
+    constexpr int threads = 256;
+    line_choice choice{ tasks_of(job, method::mixed_radix, { job.length }).front(), {} };
+    choice.plan.radices = { 1 };
+    choice.plan.team = std::min(static_cast<int>(job.length), threads);
+    choice.plan.lines = threads / choice.plan.team;
+    return { method::direct, job.length, { job.length }, { choice } };
+}
+
+} // namespace
+
+void keep_cheaper(std::optional<route>& best, std::optional<route> other)
+{
+    if (other && (!best || other->cycles < best->cycles)) {
+        best = std::move(other);
+    }
+}
+
+std::optional<route>
+route_planner::with_split(const axis_job& job, method how, const factor_list& split)
+{
+    route found{ how, product(split.begin(), split.end()), split, {} };
+    for (const line_task& task : tasks_of(job, how, split)) {
+        const auto& choice = d_lines.choose(task);
+        if (!choice) {
+            return std::nullopt;
+        }
+        found.passes.push_back(*choice);
+        found.cycles += choice->cycles * static_cast<double>(found.length);
+    }
+    if (how == method::rader && !(split.size() == 1 && job.inner == 1) && job.inner < 4) {
+        // Without shared memory, every sample of the permutation costs a whole sector.
+        found.cycles *= 2;
+    }
+    return found;
+}
+
+std::optional<route>
+route_planner::exact(const axis_job& job, method how, std::size_t length)
+{
+    if (largest_prime_factor(length) > max_prime_radix) {
+        return std::nullopt;
+    }
+    auto best = with_split(job, how, { length });
+    const bool settled = best && job.inner == 1;
+    if (settled || job.accumulators != 0 || (best && length < shortest_split)) {
+        return best;
+    }
+    for (const int parts : { 2, 3 }) {
+        if (parts == 2 || !best || length >= shortest_triple_split) {
+            for (const auto& split :
+                 splits(length, parts, only_radix_of(job.algorithm))) {
+                keep_cheaper(best, with_split(job, how, split));
+            }
+        }
+    }
+    return best;
+}
+
+std::optional<route>
+route_planner::padded(const axis_job& job, method how, std::size_t least)
+{
+    std::optional<route> best;
+    for (const std::size_t length : padded_lengths(least)) {
+        keep_cheaper(best, exact(job, how, length));
+    }
+    return best;
+}
+
+std::optional<route> route_planner::transform(const axis_job& job)
+{
+    const std::size_t n = job.length;
+    if (job.zoom_points != 0) {
+        return padded(job, method::bluestein, n + job.zoom_points - 1);
+    }
+    // Staging a real transform's bins needs room for them all.
+    const std::size_t bluestein_least = std::max(2 * n - 2, n);
+    switch (job.algorithm) {
+    case algorithm::direct:
+        return direct_route(job);
+    case algorithm::bluestein:
+        return padded(job, method::bluestein, bluestein_least);
+    case algorithm::rader:
+        if (auto unpadded = exact(job, method::rader, n - 1)) {
+            return unpadded;
+        }
+        return padded(job, method::rader, 2 * n - 3);
+    default:
+        break;
+    }
+    auto best = exact(job, method::mixed_radix, n);
+    if (!best) {
+        best = padded(job, method::bluestein, bluestein_least);
+        if (is_prime(n) && job.accumulators == 0) {
+            keep_cheaper(best, exact(job, method::rader, n - 1));
+        }
+    }
+    return best;
+}
+
+} // namespace gr::gpufft::plan

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "plan/line_planner.h"
+
+#include <gnuradio/gpufft/types.h>
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+namespace gr::gpufft::plan {
+
+/// One end of a sequence, as memory sees it.
+struct sequence_end {
+    int sample_bytes = 8;
+    std::size_t samples = 0;
+};
+
+/// A complex transform along one axis.
+struct axis_job {
+    std::size_t length = 1;
+    std::size_t inner = 1; ///< The product of the faster axes.
+    bool is_double = false;
+    gpufft::algorithm algorithm = gpufft::algorithm::automatic;
+    std::size_t zoom_points = 0; ///< 0 for the DFT's own bins.
+    bool untangled = false;      ///< The samples are pairs of real ones.
+    int look_ups = 0;            ///< Tables that the load stages multiply by.
+    int accumulators = 0;        ///< For a spectrum, which then needs a single kernel.
+    sequence_end in;
+    sequence_end out;
+};
+
+enum class method { mixed_radix, direct, rader, bluestein, filtering, convolving };
+
+/// How an axis is transformed.
+struct route {
+    plan::method method = plan::method::mixed_radix;
+    std::size_t length = 1; ///< Of the transforms that run: a convolution's is padded.
+    /// The length's factors: one if it fits a block, else columns first and rows last.
+    std::vector<std::size_t> split;
+    /// One for each factor. A convolution then goes back through the columns.
+    std::vector<line_choice> passes;
+    double cycles = 0; ///< Of one processor, per sequence, as predicted.
+};
+
+/// Chooses the algorithm, the padded length and the split that cost least.
+class route_planner
+{
+public:
+    explicit route_planner(const cost_model& model) : d_lines(model) {}
+
+    /// Empty only for a spectrum that one kernel cannot do.
+    std::optional<route> transform(const axis_job& job);
+
+    /// Transforms of exactly this length, if it has no large prime factor.
+    std::optional<route> exact(const axis_job& job, method how, std::size_t length);
+
+    /// A convolution of at least this length, if the job can have one.
+    std::optional<route> padded(const axis_job& job, method how, std::size_t least);
+
+    const device::limits& limits() const { return d_lines.limits(); }
+
+private:
+    std::optional<route>
+    with_split(const axis_job& job, method how, const std::vector<std::size_t>& split);
+
+    line_planner d_lines;
+};
+
+/// Keeps the cheaper of two routes.
+void keep_cheaper(std::optional<route>& best, std::optional<route> other);
+
+} // namespace gr::gpufft::plan

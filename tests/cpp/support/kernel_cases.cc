@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "support/kernel_cases.h"
+
+#include "support/engine_runs.h"
+
+namespace gr::gpufft::test {
+
+namespace {
+
+using kind = plan::transform_kind;
+using request = plan::transform_request;
+using change = std::function<void(request&)>;
+
+numbers window_of(std::size_t length)
+{
+    numbers window = random_numbers(length, 7, false);
+    for (double& weight : window) {
+        weight = static_cast<float>(1 + weight / 2);
+    }
+    return window;
+}
+
+plan::complex_vector complex_noise(std::size_t count, bool real = false)
+{
+    const numbers parts = random_numbers(2 * count, 8, false);
+    plan::complex_vector values;
+    for (std::size_t i = 0; i < count; ++i) {
+        values.emplace_back(parts[2 * i], real ? 0 : parts[2 * i + 1]);
+    }
+    return values;
+}
+
+request
+changed(std::vector<std::size_t> shape, kind which, const std::vector<change>& changes)
+{
+    request made = transform_of(std::move(shape), which);
+    for (const change& apply : changes) {
+        apply(made);
+    }
+    return made;
+}
+
+template <class Value>
+change with(Value request::*field, Value value)
+{
+    return [=](request& made) { made.*field = value; };
+}
+
+change by(algorithm method) { return with(&request::algorithm, method); }
+
+change only_axis(std::size_t index)
+{
+    return [=](request& made) { made.axes = { { index, {}, false } }; };
+}
+
+void windowed(request& made)
+{
+    for (auto& axis : made.axes) {
+        axis.window = window_of(made.shape[axis.index]);
+    }
+}
+
+void shifted(request& made)
+{
+    for (auto& axis : made.axes) {
+        axis.shift = true;
+    }
+}
+
+plan::convolution_request convolution(std::size_t size, bool fixed, bool correlate)
+{
+    return { size, fixed ? complex_noise(size) : plan::complex_vector{}, correlate };
+}
+
+} // namespace
+
+std::vector<kernel_case<plan::frame_request>> frame_cases()
+{
+    const change inverse = with(&request::inverse, true);
+    const change f64 = with(&request::precision, precision::f64);
+    const change split = with(&request::layout, layout::split);
+    const change scaled = with(&request::scale, 0.375);
+    const change zoom = [](request& made) { made.zoom = { -0.11, 0.07, 45 }; };
+    const kind c2c = kind::complex;
+    const kind r2c = kind::real_to_half;
+    const kind c2r = kind::half_to_real;
+    return {
+        { "one point", changed({ 1 }, c2c, { scaled }) },
+        { "staged", changed({ 7 }, c2c, { windowed, shifted, inverse, split }) },
+        { "db",
+          changed(
+              { 255 }, c2c, { windowed, shifted, with(&request::output, output::db) }) },
+        { "real to full",
+          changed({ 60 },
+                  kind::real_to_full,
+                  { with(&request::output, output::magnitude) }) },
+        { "direct", changed({ 300 }, c2c, { by(algorithm::direct), f64 }) },
+        { "radix 2", changed({ 64 }, c2c, { by(algorithm::radix2) }) },
+        { "radix 4", changed({ 1024 }, c2c, { by(algorithm::radix4) }), true },
+        { "rader", changed({ 127 }, c2c, { by(algorithm::rader), windowed, inverse }) },
+        { "padded rader", changed({ 83 }, c2c, { by(algorithm::rader), f64 }) },
+        { "long rader", changed({ 1009 }, c2c, { by(algorithm::rader) }), true },
+        { "zoom", changed({ 100 }, c2c, { by(algorithm::bluestein), zoom, inverse }) },
+        { "long bluestein", changed({ 1018 }, r2c, {}), true },
+        { "three passes", changed({ 45 * 32 * 30 }, c2c, { shifted, f64 }), true },
+        { "real pairs",
+          changed({ 200 }, r2c, { windowed, with(&request::output, output::power) }) },
+        { "real pairs by rader", changed({ 2 * 127 }, r2c, {}) },
+        { "odd stride",
+          changed({ 12 }, r2c, { with(&request::stride, std::size_t{ 15 }) }) },
+        { "odd real", changed({ 45 }, r2c, {}) },
+        { "odd real back", changed({ 45 }, c2r, { scaled }) },
+        { "mirrored", changed({ 2 * 30 * 36 }, r2c, {}), true },
+        { "long real", changed({ 81920 }, r2c, {}) },
+        { "long real back", changed({ 81920 }, c2r, {}) },
+        { "columns", changed({ 74, 3 }, c2c, { only_axis(0) }) },
+        { "long real columns", changed({ 2 * 35 * 33, 2 }, r2c, { only_axis(0) }), true },
+        { "real columns back", changed({ 2, 20, 5 }, c2r, { only_axis(1) }) },
+        { "three axes", changed({ 5, 6, 8 }, r2c, { windowed }) },
+        { "convolution", convolution(96, true, true) },
+        { "padded convolution", convolution(37, false, true) },
+        { "long convolution", convolution(1200, false, false), true },
+        { "filter", plan::filter_request{ sample_format::cf32, complex_noise(100), 3 } },
+        { "long filter",
+          plan::filter_request{ sample_format::rf32, complex_noise(300, true), 1 },
+          true },
+    };
+}
+
+std::vector<kernel_case<plan::spectrum_request>> spectrum_cases()
+{
+    const std::vector<detector> all{ detector::min, detector::mean, detector::max };
+    const std::vector<detector> mean{ detector::mean };
+    const auto f32 = precision::f32;
+    return {
+        { "fused",
+          { 64, sample_format::cf32, f32, window_of(64), 70, all, false, true } },
+        { "polyphase by bluestein",
+          { 37,
+            sample_format::rf32,
+            f32,
+            window_of(111),
+            3,
+            mean,
+            true,
+            false,
+            true,
+            0.25 } },
+        { "long",
+          { 1200, sample_format::cf64, precision::f64, window_of(1200), 5, all },
+          true },
+    };
+}
+
+device::limits limits_for(device::limits real, bool cramped)
+{
+    if (cramped) {
+        real.shared_bytes_per_block = 3 << 10;
+    }
+    return real;
+}
+
+plan::program program_for(plan::route_planner& routes, const plan::frame_request& request)
+{
+    if (const auto* transform = std::get_if<plan::transform_request>(&request)) {
+        return plan_transform(routes, *transform);
+    }
+    if (const auto* filter = std::get_if<plan::filter_request>(&request)) {
+        return plan_filter(routes, *filter).blocks;
+    }
+    return plan_convolution(routes, std::get<plan::convolution_request>(request));
+}
+
+} // namespace gr::gpufft::test

@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "plan/planner.h"
+
+#include <string>
+#include <vector>
+
+/// Requests that between them reach every method, geometry and stage of the FFT kernels.
+namespace gr::gpufft::test {
+
+template <class Request>
+struct kernel_case {
+    std::string name;
+    Request request;
+    /// Planned for very little shared memory, so that a short size takes several passes.
+    bool cramped = false;
+};
+
+std::vector<kernel_case<plan::frame_request>> frame_cases();
+std::vector<kernel_case<plan::spectrum_request>> spectrum_cases();
+
+device::limits limits_for(device::limits real, bool cramped);
+
+/// For a transform, a convolution or a filter.
+plan::program program_for(plan::route_planner& routes,
+                          const plan::frame_request& request);
+
+} // namespace gr::gpufft::test
