@@ -10,11 +10,13 @@
 
 namespace gr::gpufft::kernels {
 
+GPUFFT_INLINE float infinity() { return coding::same_bits<float>(0x7f800000U); }
+
 /// What a detector starts from. Powers are never negative.
 template <int Row, class Real>
 GPUFFT_INLINE Real empty_average()
 {
-    return Row == min_row ? static_cast<Real>(__builtin_huge_val()) : 0;
+    return Row == min_row ? static_cast<Real>(infinity()) : 0;
 }
 
 /// A NaN on either side wins.
@@ -157,7 +159,7 @@ private:
         const int64 finished = run.end_frame / run.average;
         double smoothed = Row == mean_row && given.smoothed_in != nullptr
                               ? given.smoothed_in[bin]
-                              : __builtin_huge_val();
+                              : infinity();
         for (int64 index = lane; index < given.averages; index += given.lanes) {
             double total = add_groups<Row>(given, index, bin);
             if (index == finished) {

@@ -81,6 +81,13 @@ GPUFFT_INLINE void apply_twiddles(complex<Real>* values, const complex<Real>* ta
     });
 }
 
+template <class... Rest>
+constexpr int last_of(int first, Rest... rest)
+{
+    ((first = rest), ...);
+    return first;
+}
+
 /// Tile gives the number type, the team's size and each line's shared memory.
 template <class Tile, class First, class... Rest>
 struct stockham {
@@ -89,7 +96,7 @@ struct stockham {
     template <int Radix>
     using share = line_share<real, length, Tile::team, Radix>;
     using input = share<First::radix>;
-    using result = share<(First::radix, ..., Rest::radix)>;
+    using result = share<last_of(First::radix, Rest::radix...)>;
 
     /// A thread may change seats at the first exchange, which transposes for free.
     /// SharedBusy: whether other threads may still be reading shared memory.

@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// What the planner emits compiles for real GPUs of both vendors, with none at hand.
+
+#include "device/offline.h"
+#include "support/engine_runs.h"
+#include "support/kernel_cases.h"
+#include "support/skip.h"
+
+#include <cppunit/extensions/HelperMacros.h>
+
+#include <set>
+
+namespace gr::gpufft::test {
+
+namespace {
+
+/// One kernel for each template and stage that any case names.
+std::vector<device::kernel_spec> covering_kernels(const device::limits& limits)
+{
+    std::vector<device::kernel_spec> all;
+    const auto add = [&](const plan::program& program) {
+        for (const plan::step& step : program.steps) {
+            all.push_back(step.kernel);
+        }
+    };
+    for (const auto& given : frame_cases()) {
+        const plan::cost_model model(limits_for(limits, given.cramped));
+        plan::route_planner routes(model);
+        add(program_for(routes, given.request));
+    }
+    const plan::cost_model model(limits);
+    plan::route_planner routes(model);
+    for (const auto& given : spectrum_cases()) {
+        const auto program = plan_spectrum(routes, given.request);
+        add(program.groups);
+        all.push_back(program.averages);
+    }
+    for (const precision type : { precision::f16, precision::bf16 }) {
+        add(plan_transform(routes,
+                           transform_of({ 4096 }, plan::transform_kind::complex, type)));
+    }
+
+    std::set<std::string> seen;
+    const auto names_nothing_new = [&](const device::kernel_spec& spec) {
+        const std::size_t before = seen.size();
+        for (std::size_t first = 0; first < spec.type.size();) {
+            const std::size_t end =
+                std::min(spec.type.find_first_of("<>, ", first), spec.type.size());
+            if (std::isalpha(spec.type[first]) != 0) {
+                seen.insert(spec.type.substr(first, end - first));
+            }
+            first = end + 1;
+        }
+        return seen.size() == before;
+    };
+    std::vector<device::kernel_spec> covering;
+    std::remove_copy_if(
+        all.begin(), all.end(), std::back_inserter(covering), names_nothing_new);
+    return covering;
+}
+
+void compile_for(const std::string& architecture, const device::limits& limits)
+{
+    const std::string why_not = device::offline::why_no_compiler(architecture);
+    if (!why_not.empty()) {
+        skip("compiling for " + architecture + ": " + why_not);
+        return;
+    }
+    const auto specs = covering_kernels(limits);
+    const auto binaries = device::offline::compile(specs, architecture);
+    CPPUNIT_ASSERT(specs.size() > 20);
+    for (std::size_t i = 0; i < specs.size(); ++i) {
+        CPPUNIT_ASSERT_MESSAGE(specs[i].type, !binaries.at(i).code.empty());
+    }
+}
+
+} // namespace
+
+class qa_kernel_compilation : public CppUnit::TestCase
+{
+    CPPUNIT_TEST_SUITE(qa_kernel_compilation);
+    CPPUNIT_TEST(for_sm_90);
+    CPPUNIT_TEST(for_gfx90a);
+    CPPUNIT_TEST(for_gfx1030);
+    CPPUNIT_TEST_SUITE_END();
+
+    static void for_sm_90() { compile_for("sm_90", device::nvidia_like_limits()); }
+    static void for_gfx90a() { compile_for("gfx90a", device::amd_like_limits()); }
+
+    static void for_gfx1030()
+    {
+        device::limits limits = device::amd_like_limits();
+        limits.warp_size = 32;
+        compile_for("gfx1030", limits);
+    }
+};
+
+CPPUNIT_TEST_SUITE_REGISTRATION(qa_kernel_compilation);
+
+} // namespace gr::gpufft::test

@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// Every size gets a plan that is a factoring of it, and that the device can launch.
+
+#include "plan/algorithms.h"
+#include "plan/factors.h"
+#include "plan/planner.h"
+#include "support/engine_runs.h"
+#include "support/probes.h"
+
+#include <cppunit/extensions/HelperMacros.h>
+
+#include <numeric>
+#include <random>
+
+namespace gr::gpufft::test {
+
+namespace {
+
+using kind = plan::transform_kind;
+
+template <class List>
+std::size_t product(const List& factors)
+{
+    return std::accumulate(
+        factors.begin(), factors.end(), std::size_t{ 1 }, std::multiplies<>());
+}
+
+void check_route(plan::route_planner& routes, const plan::axis_job& job)
+{
+    const std::string name = "size " + std::to_string(job.length);
+    const auto way = routes.transform(job);
+    CPPUNIT_ASSERT_MESSAGE(name, way.has_value());
+    const std::size_t n = job.length;
+    const bool long_enough =
+        way->method == plan::method::bluestein ? way->length + 2 >= 2 * n
+        : way->method == plan::method::rader   ? plan::is_prime(n) && way->length == n - 1
+                                               : way->length == n;
+    CPPUNIT_ASSERT_MESSAGE(name, long_enough && way->length < 4 * n);
+    CPPUNIT_ASSERT_EQUAL_MESSAGE(name, way->length, product(way->split));
+    for (std::size_t i = 0; i < way->split.size(); ++i) {
+        const plan::line_plan& line = way->passes.at(i).plan;
+        CPPUNIT_ASSERT_EQUAL_MESSAGE(name, way->split[i], product(line.radices));
+        CPPUNIT_ASSERT_MESSAGE(name, line.threads() <= routes.limits().threads_per_block);
+    }
+}
+
+void check_launches(const plan::program& program, const device::limits& limits)
+{
+    CPPUNIT_ASSERT(!program.steps.empty());
+    for (const plan::step& step : program.steps) {
+        const device::kernel_spec& kernel = step.kernel;
+        CPPUNIT_ASSERT_MESSAGE(kernel.type, kernel.threads <= limits.threads_per_block);
+        CPPUNIT_ASSERT_MESSAGE(kernel.type,
+                               kernel.shared_bytes <= limits.shared_bytes_per_block);
+        CPPUNIT_ASSERT_MESSAGE(kernel.type,
+                               kernel.threads * kernel.resident_blocks <=
+                                   limits.threads_per_processor);
+        CPPUNIT_ASSERT_MESSAGE(kernel.type, step.lines_per_frame < (1U << 30));
+    }
+}
+
+template <class Check>
+void for_both_vendors(const Check& check)
+{
+    for (const auto& limits :
+         { device::nvidia_like_limits(), device::amd_like_limits() }) {
+        const plan::cost_model model(limits);
+        plan::route_planner routes(model);
+        check(routes);
+    }
+}
+
+} // namespace
+
+class qa_planner : public CppUnit::TestCase
+{
+    CPPUNIT_TEST_SUITE(qa_planner);
+    CPPUNIT_TEST(every_size_to_65536_has_a_route);
+    CPPUNIT_TEST(random_requests_fit_the_device);
+    CPPUNIT_TEST(the_extremes_fit_the_device);
+    CPPUNIT_TEST(each_algorithm_is_used_when_asked_for);
+    CPPUNIT_TEST(small_primes_take_butterflies_and_smooth_ones_rader);
+    CPPUNIT_TEST_SUITE_END();
+
+    static void every_size_to_65536_has_a_route()
+    {
+        for_both_vendors([](plan::route_planner& routes) {
+            for (std::size_t size = 1; size <= 65536; ++size) {
+                plan::axis_job job;
+                job.length = size;
+                job.in = job.out = { 8, size };
+                check_route(routes, job);
+            }
+        });
+    }
+
+    static void random_requests_fit_the_device()
+    {
+        for_both_vendors([](plan::route_planner& routes) {
+            std::mt19937 generator(2);
+            for (int trial = 0; trial < 150; ++trial) {
+                std::vector<std::size_t> shape;
+                double bits_left = 27;
+                for (auto rank = 1 + generator() % 3; rank > 0; --rank) {
+                    const double bits =
+                        std::uniform_real_distribution<>(0, bits_left)(generator);
+                    shape.push_back(static_cast<std::size_t>(std::exp2(bits)));
+                    bits_left -= bits;
+                }
+                const auto which = static_cast<kind>(generator() % 3);
+                const auto type = static_cast<precision>(generator() % 4);
+                check_launches(plan_transform(routes, transform_of(shape, which, type)),
+                               routes.limits());
+            }
+        });
+    }
+
+    static void the_extremes_fit_the_device()
+    {
+        for_both_vendors([](plan::route_planner& routes) {
+            const std::size_t most = plan::max_points;
+            // The powers of 13, 17 and 31 are the hardest to split evenly.
+            for (const std::size_t size :
+                 { most, most - 1, most - 2, 125497034UL, 120687845UL, 114516604UL }) {
+                auto request = transform_of({ size }, kind::real_to_half, precision::f64);
+                if (plan::largest_prime_factor(size) <= plan::max_prime_radix) {
+                    request.algorithm = algorithm::mixed;
+                }
+                check_launches(plan_transform(routes, request), routes.limits());
+                request.kind = kind::complex;
+                check_launches(plan_transform(routes, request), routes.limits());
+                request.algorithm = algorithm::bluestein;
+                request.zoom = { 0, 0.1, most };
+                check_launches(plan_transform(routes, request), routes.limits());
+                const plan::convolution_request convolution{
+                    size, {}, false, output::complex, precision::f64
+                };
+                check_launches(plan_convolution(routes, convolution), routes.limits());
+            }
+        });
+    }
+
+    static void each_algorithm_is_used_when_asked_for()
+    {
+        for_both_vendors([](plan::route_planner& routes) {
+            const auto planned = [&](algorithm wanted, std::size_t size) {
+                auto request = transform_of({ size }, kind::complex, precision::f64);
+                request.algorithm = wanted;
+                const plan::program program = plan_transform(routes, request);
+                check_launches(program, routes.limits());
+                CPPUNIT_ASSERT_MESSAGE(program.description,
+                                       program.description.find(plan::name_of(wanted)) !=
+                                           std::string::npos);
+                return program;
+            };
+            for (const auto& [wanted, radix] :
+                 { std::pair{ algorithm::radix2, 2 }, { algorithm::radix4, 4 } }) {
+                for (std::size_t size = radix; size <= plan::max_points; size *= radix) {
+                    for (const plan::step& step : planned(wanted, size).steps) {
+                        const auto& radices = step.choice.plan.radices;
+                        CPPUNIT_ASSERT(radices == std::vector(radices.size(), radix));
+                    }
+                }
+            }
+            for (const std::size_t prime : { 2, 3, 83, 1009, 65537, 1000003 }) {
+                planned(algorithm::rader, prime);
+                planned(algorithm::bluestein, prime - 1);
+            }
+            planned(algorithm::direct, plan::max_direct_length);
+            assert_throws<std::invalid_argument>("a power of four",
+                                                 [&] { planned(algorithm::radix4, 32); });
+            assert_throws<std::invalid_argument>("a prime",
+                                                 [&] { planned(algorithm::rader, 91); });
+        });
+    }
+
+    static void small_primes_take_butterflies_and_smooth_ones_rader()
+    {
+        const plan::cost_model model(device::nvidia_like_limits());
+        plan::route_planner routes(model);
+        for (const auto& [size, expected] : { std::pair{ 31, "mixed in one pass" },
+                                              { 1023, "mixed in one pass" },
+                                              { 1009, "rader through 1008 in one pass" },
+                                              { 509, "bluestein" } }) {
+            const std::string found =
+                plan_transform(routes, transform_of({ std::size_t(size) }, kind::complex))
+                    .description;
+            CPPUNIT_ASSERT_MESSAGE(found, found.find(expected) != std::string::npos);
+        }
+    }
+};
+
+CPPUNIT_TEST_SUITE_REGISTRATION(qa_planner);
+
+} // namespace gr::gpufft::test
