@@ -3,6 +3,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import pkgutil
 import signal
@@ -43,6 +44,8 @@ def _describe(error: Exception) -> str:
 
 def main(argv: Optional[Sequence[str]] = None) -> int:
     """Runs one subcommand and returns its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="surrogateescape")  # file names need not be UTF-8
     args = _make_parser().parse_args(argv)
     try:
         status: int = args.run(args)

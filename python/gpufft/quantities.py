@@ -41,9 +41,9 @@ def _not_a_number(text: str) -> ValueError:
 
 
 def si_prefix(value: float) -> tuple[float, str]:
-    """The multiplier and prefix in which `value` reads best."""
-    for multiplier, prefix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
-        if abs(value) >= multiplier:
+    """The multiplier and prefix in which `value` reads best: 1090 M, but 24 G."""
+    for least, multiplier, prefix in ((1e10, 1e9, "G"), (1e6, 1e6, "M"), (1e3, 1e3, "k")):
+        if abs(value) >= least:
             return multiplier, prefix
     return 1.0, ""
 

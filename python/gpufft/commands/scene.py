@@ -21,7 +21,9 @@ Signal = npt.NDArray[np.complex128]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("name", metavar="NAME", help="writes NAME.sigmf-data and NAME.sigmf-meta")
+    parser.add_argument(
+        "name", metavar="NAME", help="writes NAME.sigmf-data and NAME.sigmf-meta"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -38,7 +40,9 @@ def run(args: argparse.Namespace) -> int:
         "annotations": [],
     }
     text = json.dumps(document, indent=2)
-    if (data.exists() or meta.exists()) and not (meta.exists() and meta.read_text() == text):
+    if (data.exists() or meta.exists()) and not (
+        meta.exists() and meta.read_text() == text
+    ):
         raise ValueError(f"{base} is another recording; choose a new name")
     data.parent.mkdir(parents=True, exist_ok=True)
     meta.write_text(text)
@@ -58,12 +62,12 @@ def _scene() -> Signal:
     air += 0.08 * _carrier(-850e3 + 35e3 * programme)
     air += 0.03 * _carrier(-480e3) * _qpsk(random, symbols=150_000)
     air += 0.01 * _carrier(-190e3 - 45e3 * np.tanh(6 * (t - 0.5)))
-    air += 0.05 * _carrier(90e3 + 40e3 * hops + 4e3 * bits) * _keyed(25 * [1, 1, 1, 0])
+    air += 0.05 * _carrier(90e3 + 40e3 * hops + 2e3 * bits) * _keyed(25 * [0, 1, 1, 1, 0])
     air += 0.04 * _carrier(650e3) * _ofdm(random) * _keyed(random.random(40) < 0.45)
     air += 0.10 * _carrier(937.5e3) * _keyed([int(c) for c in "101110101110001110101000"])
 
     # The receiver's filter rolls off towards the edges of the band.
-    response = 1 / np.sqrt(1 + (np.fft.fftfreq(SAMPLES) / 0.45) ** 40)
+    response = 1 / np.sqrt(1 + (np.fft.fftfreq(SAMPLES, d=1) / 0.45) ** 40)
     return np.fft.ifft(np.fft.fft(air) * response) + 0.002
 
 
@@ -74,7 +78,9 @@ def _carrier(frequency: "float | Reals") -> Signal:
 
 def _smooth(points: Reals) -> Reals:
     """Stretches the points over the recording, joined by straight lines."""
-    return np.interp(np.linspace(0, len(points) - 1, SAMPLES), np.arange(len(points)), points)
+    return np.interp(
+        np.linspace(0, len(points) - 1, SAMPLES), np.arange(len(points)), points
+    )
 
 
 def _keyed(pattern: npt.ArrayLike) -> Reals:
@@ -89,7 +95,9 @@ def _symbols(random: np.random.Generator, *shape: int) -> Signal:
 def _qpsk(random: np.random.Generator, symbols: int) -> Signal:
     """Root-raised-cosine pulses, shaped in the frequency domain."""
     roll_off, spacing = 0.35, SAMPLES // symbols
-    edge = (np.abs(np.fft.fftfreq(SAMPLES)) * spacing - (1 - roll_off) / 2) / roll_off
+    edge = (
+        np.abs(np.fft.fftfreq(SAMPLES, d=1)) * spacing - (1 - roll_off) / 2
+    ) / roll_off
     impulses = np.tile(np.fft.fft(_symbols(random, symbols)), spacing)
     return spacing * np.fft.ifft(impulses * np.cos(np.pi / 2 * np.clip(edge, 0, 1)))
 

@@ -33,7 +33,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--rate", type=_flag(_rate), help="samples per second, such as 2.4M")
     add("--center", type=_flag(parse_hertz), help="the tuned frequency, such as 1090M")
     add("--channel", type=int, default=0, help="which of several channels (default: 0)")
-    add("--size", type=_flag(_size), default=1024, help="samples in a frame (default: 1024)")
+    add(
+        "--size",
+        type=_flag(_size),
+        default=1024,
+        help="samples in a frame (default: 1024)",
+    )
     add("--overlap", type=_flag(_overlap), default=0.5, help="of frames (default: 0.5)")
     add(
         "--window",
@@ -60,7 +65,9 @@ def run(args: argparse.Namespace) -> int:
     with open_recording(args.file, args.format, args.channel) as recording:
         _settle_frequencies(recording, args.rate, args.center)
         picture = None if args.no_picture else _choose_picture(recording, args.output)
-        _check_outputs([path for path in (args.csv, picture) if path], [args.file, recording.path])
+        _check_outputs(
+            [path for path in (args.csv, picture) if path], [args.file, recording.path]
+        )
         with _ctrl_c_sets(recording.source.stop), progress(recording.samples) as show:
             survey = measure(recording, settings, show)
 
@@ -88,11 +95,15 @@ def _settle_frequencies(
     layout.center = layout.center if center is None else center
     if not layout.rate:
         if center:
-            raise ValueError(f"--center needs --rate, as {recording.name} does not tell it")
+            raise ValueError(
+                f"--center needs --rate, as {recording.name} does not tell it"
+            )
         layout.center = None
         layout.warnings.append("without --rate, frequencies are in cycles per sample")
     elif layout.rate < 0:
-        raise ValueError(f"{recording.name} has the sample rate {layout.rate:g}; give --rate")
+        raise ValueError(
+            f"{recording.name} has the sample rate {layout.rate:g}; give --rate"
+        )
 
 
 def _choose_picture(recording: Recording, wanted: Optional[Path]) -> Optional[Path]:
@@ -110,10 +121,14 @@ def _check_outputs(outputs: list[Path], taken: list[Path]) -> None:
     """Refuses now what would fail after a long run, or destroy the recording."""
     for path in outputs:
         if path.resolve() in [other.resolve() for other in taken]:
-            raise ValueError(f"{path} would be overwritten; give -o or --csv another name")
+            raise ValueError(
+                f"{path} would be overwritten; give -o or --csv another name"
+            )
         if not path.parent.is_dir():
             raise ValueError(f"cannot write {path}: there is no folder {path.parent}")
-        if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+        if path.is_dir() or not os.access(
+            path if path.exists() else path.parent, os.W_OK
+        ):
             raise ValueError(f"cannot write {path}; give -o or --csv another name")
         taken = [*taken, path]
 
@@ -133,7 +148,9 @@ def _review(survey: Survey) -> list[str]:
             "NaN or infinity; is --format right?"
         )
     if recording.samples and survey.samples < recording.samples:
-        warnings.append(f"stopped after {survey.samples:,} of {recording.samples:,} samples")
+        warnings.append(
+            f"stopped after {survey.samples:,} of {recording.samples:,} samples"
+        )
     return warnings
 
 

@@ -29,7 +29,7 @@ class Datatype:
         match = _NAME.fullmatch(_SPELLINGS.get(text[:2], text[:2]) + text[2:])
         if not match:
             raise ValueError(
-                f"{name[:40]!r} is not a sample format such as cu8, ci8, ci16, cf32 or rf32"
+                f"{name[:40]!r} is not a sample format such as cu8, ci16, cf32 or rf32"
             )
         kind = match[2].rstrip("0123456789")
         return cls(match[1] == "c", kind, int(match[2][len(kind):]), match[3] == "be")
@@ -43,7 +43,7 @@ class Datatype:
 
     @property
     def decoded(self) -> "Datatype":
-        """What `decode` returns: the same numbers where the blocks read them, else f32."""
+        """What `decode` returns: the same numbers if the blocks read them, else f32."""
         native = Datatype(self.is_complex, self.kind, self.bits)
         if "f" in self.kind or str(native) in ("ci16", "ci8", "cu8", "ri16", "ri8"):
             return native

@@ -52,8 +52,8 @@ class Recording:
                 yield datatype.decode(samples[:, self.channel])
         if spare and not self.source.stop.is_set():
             self.layout.warnings.append(
-                f"the last sample is cut off after {len(spare)} of its {self._stride} bytes "
-                "and is left out"
+                f"the last sample is cut off after {len(spare)} of its {self._stride} "
+                "bytes, and is left out"
             )
 
     def _pieces(self) -> Iterator[bytes]:
@@ -83,7 +83,7 @@ def open_recording(
             layout = sigmf[1] if sigmf else _read_layout(path, source, datatype)
             if not 0 <= channel < layout.channels:
                 raise ValueError(
-                    f"--channel {channel} is not among its channels, 0 to {layout.channels - 1}"
+                    f"--channel {channel} is not from 0 to {layout.channels - 1}"
                 )
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from error

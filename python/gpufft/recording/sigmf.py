@@ -67,7 +67,9 @@ def _read_archive(path: Path, datatype: Optional[Datatype]) -> Layout:
     files = [m for m in members if m.isreg() and not Path(m.name).name.startswith("._")]
     metas, datas = ([m for m in files if m.name.endswith(end)] for end in (_META, _DATA))
     if len(metas) != 1 or len(datas) != 1 or datas[0].issparse():
-        raise ValueError("the archive does not hold exactly one recording; unpack it with tar")
+        raise ValueError(
+            "the archive does not hold exactly one recording; unpack it with tar"
+        )
     fields, captures = _load(path, Span(metas[0].offset_data, metas[0].size))
     return _layout(fields, captures, Span(datas[0].offset_data, datas[0].size), datatype)
 
@@ -124,7 +126,9 @@ def _spans(fields: Fields, captures: list[Fields], data: Span, stride: int) -> l
     position, sample, spans = data.offset, 0, []
     if captures:
         # Indices count from core:offset, though some writers count from zero regardless.
-        sample = min(_count(fields, "core:offset"), _count(captures[0], "core:sample_start"))
+        sample = min(
+            _count(fields, "core:offset"), _count(captures[0], "core:sample_start")
+        )
     for capture in captures:
         if header := _count(capture, "core:header_bytes"):
             start = _count(capture, "core:sample_start")

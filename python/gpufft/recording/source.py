@@ -19,7 +19,9 @@ class Source:
 
     def __init__(self, path: Path) -> None:
         is_stdin = str(path) == "-"
-        self._file = open(0 if is_stdin else path, "rb", buffering=0, closefd=not is_stdin)
+        self._file = open(
+            0 if is_stdin else path, "rb", buffering=0, closefd=not is_stdin
+        )
         self._peeked = b""
         self.stop = threading.Event()
         self.position = 0

@@ -10,6 +10,7 @@ from .layout import MAX_CHANNELS, MAX_METADATA_BYTES, Layout, Span
 from .source import Source
 
 MAX_CHUNKS = 1000
+_KEPT_BYTES = 1 << 16
 _PCM, _FLOAT, _EXTENSIBLE = 1, 3, 0xFFFE
 _KINDS = {
     (_PCM, 8): "u",
@@ -62,9 +63,11 @@ def _read_to_data(source: Source) -> tuple[dict[bytes, bytes], int]:
             return chunks, length
         end = source.position + length
         if end > MAX_METADATA_BYTES:
-            raise ValueError(f"the WAV header is longer than {MAX_METADATA_BYTES >> 20} MiB")
+            raise ValueError(
+                f"the WAV header is longer than {MAX_METADATA_BYTES >> 20} MiB"
+            )
         if name in (b"fmt ", b"ds64", b"auxi"):
-            chunks[name] = source.read(length)
+            chunks[name] = source.read(min(length, _KEPT_BYTES))
         source.move_to(end)
         # Not every program writes the padding that an odd length calls for.
         if length % 2 and source.peek(1) == b"\0":
@@ -79,14 +82,18 @@ def _read_format(chunk: bytes, datatype: Optional[Datatype]) -> Layout:
     bits = (bits + 7) // 8 * 8  # 12 bits are stored in the top of 16
     if (code, bits) not in _KINDS:
         raise ValueError(
-            f"WAV encoding {code} with {bits} bits is not plain PCM or float; convert it first"
+            f"WAV encoding {code} with {bits} bits is not plain PCM or float"
         )
     if not 1 <= channels <= MAX_CHANNELS:
-        raise ValueError(f"the WAV header has {channels} channels, not 1 to {MAX_CHANNELS}")
+        raise ValueError(
+            f"the WAV header has {channels} channels, not 1 to {MAX_CHANNELS}"
+        )
     datatype = datatype or Datatype(channels % 2 == 0, _KINDS[code, bits], bits)
     count, spare = divmod(channels * bits // 8, datatype.sample_bytes)
     if spare:
-        raise ValueError(f"--format {datatype} does not fit {channels} channels of {bits} bits")
+        raise ValueError(
+            f"--format {datatype} does not fit {channels} channels of {bits} bits"
+        )
     return Layout(datatype, [], channels=count, rate=rate or None)
 
 

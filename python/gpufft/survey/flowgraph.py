@@ -4,12 +4,12 @@
 import collections
 import time
 from dataclasses import dataclass
-from typing import Any, Callable, Iterator, Optional
+from typing import Any, Callable, Iterator, Literal, Optional, cast
 
 import numpy as np
 from gnuradio import gr
 
-from .. import spectrum
+from ..gpufft_python import spectrum
 from ..recording import Recording
 from ..recording.datatype import Bytes
 from .totals import WATERFALL_ROWS, Floats, Totals
@@ -29,7 +29,7 @@ class Settings:
     size: int
     hop: int
     window: str
-    scale: str
+    scale: Literal["power", "density"]
     device: str
 
     def frames_in(self, samples: int) -> int:
@@ -113,7 +113,7 @@ def _frames_per_average(samples: Optional[int], settings: Settings) -> int:
 def _make_block(recording: Recording, settings: Settings, average: int) -> spectrum:
     return spectrum(
         settings.size,
-        input=str(recording.layout.datatype.decoded),
+        input=cast(Any, str(recording.layout.datatype.decoded)),
         window=settings.window,
         hop=settings.hop,
         average=average,

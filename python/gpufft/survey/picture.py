@@ -31,7 +31,9 @@ def draw(survey: Survey, peaks: list[int], path: Path) -> None:
 
 def _make_figure(survey: Survey, peaks: list[int]) -> Figure:
     figure = Figure(figsize=(12, 8), dpi=110, constrained_layout=True)
-    traces, waterfall = figure.subplots(2, sharex=True, gridspec_kw={"height_ratios": (2, 3)})
+    traces, waterfall = figure.subplots(
+        2, sharex=True, gridspec_kw={"height_ratios": (2, 3)}
+    )
     layout = survey.recording.layout
     title = ": ".join(filter(None, (survey.recording.name, layout.description)))
     title = printable(title[:_TITLE_CHARACTERS]) + "…" * (len(title) > _TITLE_CHARACTERS)
@@ -45,7 +47,9 @@ def _make_figure(survey: Survey, peaks: list[int]) -> Figure:
     half_bin = (layout.rate or 1.0) / survey.settings.size / multiplier / 2
     _draw_traces(traces, survey, axis, peaks)
     _draw_waterfall(waterfall, survey, axis[0] - half_bin, axis[-1] + half_bin)
-    waterfall.set_xlabel(f"Frequency ({prefix + 'Hz' if layout.rate else 'cycles per sample'})")
+    waterfall.set_xlabel(
+        f"Frequency ({prefix + 'Hz' if layout.rate else 'cycles per sample'})"
+    )
     waterfall.ticklabel_format(useOffset=False)
     return figure
 
@@ -54,11 +58,18 @@ def _draw_traces(axes: Axes, survey: Survey, axis: Floats, peaks: list[int]) -> 
     starts = column_starts(len(axis))
     middles = (np.minimum.reduceat(axis, starts) + np.maximum.reduceat(axis, starts)) / 2
     mean, hold = to_db(survey.totals.mean), to_db(survey.totals.max)
-    for levels, label, colour in ((hold, "Max hold", "tab:orange"), (mean, "Mean", "tab:blue")):
-        axes.plot(middles, np.maximum.reduceat(levels, starts), colour, lw=0.9, label=label)
+    for levels, label, colour in (
+        (hold, "Max hold", "tab:orange"),
+        (mean, "Mean", "tab:blue"),
+    ):
+        axes.plot(
+            middles, np.maximum.reduceat(levels, starts), colour, lw=0.9, label=label
+        )
     axes.plot(axis[peaks], mean[peaks], "k.", label="Peaks")
     for rank, peak in enumerate(peaks, 1):
-        axes.annotate(str(rank), (axis[peak], mean[peak]), (4, 2), textcoords="offset points")
+        axes.annotate(
+            str(rank), (axis[peak], mean[peak]), (4, 2), textcoords="offset points"
+        )
     axes.set_ylim(max(mean.min(), hold.max() - _MOST_RANGE_DB) - 3, hold.max() + 12)
     axes.set_ylabel(f"Level ({survey.level_unit})")
     axes.grid(alpha=0.3)

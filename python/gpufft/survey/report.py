@@ -47,7 +47,10 @@ def summarise(survey: Survey, peaks: list[int]) -> list[str]:
         level = to_db(survey.totals.mean[peak])
         lines.append(f"Peak {rank}     {level:7.2f} {survey.level_unit} at {place}")
     speed = format_quantity(survey.samples / survey.seconds, "sample/s", digits=4)
-    return lines + [f"Device     {survey.device}", f"Rate       {speed} read and processed"]
+    return lines + [
+        f"Device     {survey.device}",
+        f"Rate       {speed} read and processed",
+    ]
 
 
 def write_csv(survey: Survey, path: Path) -> None:

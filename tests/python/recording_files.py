@@ -1,0 +1,94 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Writes recordings as other programs do, for tests of the readers and the command."""
+
+import io
+import json
+import pathlib
+import struct
+import tarfile
+import tempfile
+
+import numpy as np
+from gnuradio import gr_unittest
+from gnuradio.gpufft.recording import Datatype, open_recording
+
+import support
+
+VALUES = np.array([0.5 - 0.25j, -1 + 0.125j, 0.75j, -0.5])
+CI8 = support.encode(VALUES, "ci8").tobytes()
+CI16 = support.encode(VALUES, "ci16").tobytes()
+
+
+class FolderTest(gr_unittest.TestCase):
+    """Gives each test an empty folder."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = pathlib.Path(folder.name)
+
+    def write(self, name, data):
+        path = self.folder / name
+        path.write_bytes(bytes(data))
+        return path
+
+    def write_sigmf(self, data, fields, captures=(), name="a"):
+        self.write(fields.get("core:dataset", f"{name}.sigmf-data"), data)
+        return self.write(f"{name}.sigmf-meta", metadata(fields, captures))
+
+
+def read(path, sample_format=None, channel=0):
+    """A recording's values and its layout."""
+    datatype = sample_format and Datatype.parse(sample_format)
+    with open_recording(path, datatype, channel) as recording:
+        stored = np.frombuffer(b"".join(map(bytes, recording.chunks())), np.uint8)
+    with np.errstate(invalid="ignore"):
+        return (
+            support.decode(stored, str(recording.layout.datatype.decoded)),
+            recording.layout,
+        )
+
+
+def metadata(fields, captures=()):
+    fields = {"core:datatype": "ci8", "core:version": "1.0.0", **fields}
+    return json.dumps(
+        {"global": fields, "captures": list(captures), "annotations": []}
+    ).encode()
+
+
+def archive(files):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w") as tar:
+        for name, data in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(data)
+            tar.addfile(member, io.BytesIO(data))
+    return packed.getvalue()
+
+
+def chunk(name, body, length=None):
+    size = struct.pack("<I", len(body) if length is None else length)
+    return name + size + body + bytes(len(body) % 2)
+
+
+def wav(
+    data,
+    bits=16,
+    code=1,
+    channels=2,
+    before=b"",
+    after=b"",
+    length=None,
+    magic=b"RIFF",
+    extension=b"",
+):
+    """A WAV file at 250 kS/s, with other chunks before and after its samples."""
+    stride = channels * bits // 8
+    fmt = struct.pack("<HHIIHH", code, channels, 250000, 250000 * stride, stride, bits)
+    body = (
+        chunk(b"fmt ", fmt + extension)
+        + before
+        + chunk(b"data", bytes(data), length)
+        + after
+    )
+    return chunk(magic, b"WAVE" + body)
