@@ -5,7 +5,7 @@ Every block takes ``device``, and falls back to FFTW only where that is ``"auto"
 ``devices()`` lists what this machine has.
 """
 
-# With `window` and `logpwrfft` here, this module can be imported in place of gnuradio.fft.
+# With `window` and `logpwrfft` here, this module can stand in for gnuradio.fft.
 # That import also registers the classes that the extension's derive from.
 from gnuradio.fft import window as window  # noqa: F401
 
@@ -13,9 +13,10 @@ try:
     from .gpufft_python import *  # noqa: F401,F403
 except ImportError as error:
     raise ImportError(
-        f"gr-gpufft cannot load its compiled module: {error}. Build it with the compiler, "
-        "Python and pybind11 that GNU Radio was built with; after installing, run ldconfig."
+        f"gr-gpufft cannot load its compiled module: {error}. It must be built with "
+        "the same compiler, Python and pybind11 as GNU Radio."
     ) from error
 
+from . import companion as companion  # noqa: F401
 from . import logpwrfft as logpwrfft  # noqa: F401
 from .version import VERSION as __version__  # noqa: F401

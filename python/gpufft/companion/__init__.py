@@ -1,0 +1,104 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What the GNU Radio Companion block files compute: port lengths and checks.
+
+This is not part of the API. Arguments are the values of the blocks' parameters.
+"""
+
+import math
+import numbers
+import operator
+from typing import Any, Callable
+
+import numpy as np
+from gnuradio.fft import window as stock_windows
+
+_WINDOW_NAMES = ("", "hann", "hamming", "blackman", "blackmanharris", "flattop", "rect")
+_STOCK_DEFAULT_WINDOW = "window.blackmanharris(1024)"
+_ALGORITHM_RULES: dict[str, Callable[[int], bool]] = {
+    "direct": lambda n: n <= 4096,
+    "radix2": lambda n: n & (n - 1) == 0,
+    "radix4": lambda n: n & (n - 1) == 0 and n.bit_length() % 2 == 1,
+    "rader": lambda n: all(n % factor for factor in range(2, math.isqrt(n) + 1)),
+}
+
+
+def item_length(size: Any, ports: str, stride: int = 0) -> int:
+    """The samples in one item of a port."""
+    return 1 if ports == "stream" else int(stride) or math.prod(_lengths(size))
+
+
+def half_spectrum(size: Any, axes: Any) -> int:
+    """The bins of a real transform."""
+    halved = _transformed(size, axes)[-1]
+    return math.prod(_lengths(size)) // halved * (halved // 2 + 1)
+
+
+def size_is_1_to_2_pow_27(size: Any) -> bool:
+    lengths = _lengths(size)
+    return 1 <= len(lengths) <= 3 and min(lengths) >= 1 and math.prod(lengths) <= 2**27
+
+
+def axes_are_distinct_and_in_size(axes: Any, size: Any) -> bool:
+    rank = len(_lengths(size))
+    chosen = range(rank) if axes is None else _lengths(axes)
+    return (
+        0 < len({axis % rank for axis in chosen if -rank <= axis < rank}) == len(chosen)
+    )
+
+
+def stride_holds_a_1d_frame(stride: int, size: Any, frame: Any) -> bool:
+    return not stride or (len(_lengths(size)) == 1 and stride >= _lengths(frame)[0])
+
+
+def algorithm_can_do_size(algorithm: str, size: Any, axes: Any) -> bool:
+    """The rules that need no planner; the block itself checks the rest."""
+    rule = _ALGORITHM_RULES.get(algorithm)
+    return not rule or all(rule(length) for length in _transformed(size, axes))
+
+
+def window_is_a_name_or_fits_size(window: Any, size: Any, axes: Any = None) -> bool:
+    lengths = _transformed(size, axes)
+    windows = window if is_per_axis(window) else len(lengths) * [window]
+    return len(windows) == len(lengths) and all(
+        _is_named(each) or len(each) in (0, length)
+        for each, length in zip(windows, lengths)
+    )
+
+
+def window_is_a_name_or_a_multiple_of_size(window: Any, size: int) -> bool:
+    return _is_named(window) or len(window) % size == 0
+
+
+def is_per_axis(window: Any) -> bool:
+    """Whether this is a list of windows, and not of numbers."""
+    return isinstance(window, (list, tuple)) and not all(
+        isinstance(each, numbers.Number) for each in window
+    )
+
+
+def is_stock_default(window: Any) -> bool:
+    """Whether this is the window that the stock FFT block starts with."""
+    return bool(np.array_equal(window, stock_windows.blackmanharris(1024)))
+
+
+def drop_in_window(window: Any, fft_size: Any) -> str:
+    """The code for the FFT drop-in's window, from two template arguments."""
+    is_stale = is_stock_default(window()) and len(window()) != fft_size()
+    if is_stale or window == _STOCK_DEFAULT_WINDOW:
+        return f"window.blackmanharris({fft_size})"
+    return str(window) or "[]"
+
+
+def _is_named(window: Any) -> bool:
+    if isinstance(window, str) and window.lower() not in _WINDOW_NAMES:
+        raise ValueError(f"there is no window {window!r}")
+    return window is None or isinstance(window, str)
+
+
+def _lengths(size: Any) -> list[int]:
+    return [operator.index(length) for length in np.atleast_1d(size)]
+
+
+def _transformed(size: Any, axes: Any) -> list[int]:
+    lengths = _lengths(size)
+    return lengths if axes is None else [lengths[axis] for axis in _lengths(axes)]

@@ -1,0 +1,111 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Loads, checks and generates flowgraphs with GNU Radio Companion's own code."""
+
+import functools
+import importlib.util
+import os
+import pathlib
+import unittest
+
+from gnuradio import gr
+
+SOURCE = pathlib.Path(__file__).resolve().parents[2]
+STATES = {"coordinate": [0, 0], "rotation": 0, "state": "enabled"}
+
+
+@functools.cache
+def platform():
+    if not (SOURCE / "grc").is_dir() or not importlib.util.find_spec("mako"):
+        raise unittest.SkipTest("this needs the source tree and GNU Radio Companion")
+    from gnuradio.grc.core.platform import Platform
+
+    parts = (gr.major_version(), gr.api_version(), gr.minor_version())
+    companion = Platform(
+        name="test", prefs=gr.prefs(), version=gr.version(), version_parts=parts
+    )
+    # Only the source tree's blocks, whatever is installed.
+    stock = gr.prefs().get_string("grc", "global_blocks_path", "").split(os.pathsep)
+    companion.build_library([*stock, str(SOURCE / "grc")])
+    return companion
+
+
+def entry(name, key, /, **parameters):
+    """A block as a .grc file holds it. Strings are code, as typed in the editor."""
+    typed = {id_: str(value) for id_, value in parameters.items()}
+    return {"name": name, "id": key, "parameters": typed, "states": STATES}
+
+
+def document(blocks, connections=(), **options):
+    parameters = {
+        "id": "graph",
+        "generate_options": "no_gui",
+        "run_options": "run",
+        **options,
+    }
+    return {
+        "options": {"parameters": parameters, "states": STATES},
+        "blocks": list(blocks),
+        "connections": list(connections),
+        "metadata": {"file_format": 1},
+    }
+
+
+def load(data):
+    graph = platform().make_flow_graph()
+    graph.import_data(data)
+    graph.validate()
+    return graph
+
+
+def errors(element):
+    return [f"{place}: {message}" for place, message in element.iter_error_messages()]
+
+
+def stream_ports(ports):
+    return [port for port in ports if port.domain == "stream"]
+
+
+def harness(blocks, **options):
+    """Feeds zeros to each input of the blocks, and drains two items from each output.
+
+    The stock ends have only the item sizes of the ports, not their types.
+    """
+    graph = load(document(blocks))
+    blocks, connections = list(blocks), []
+    for block in graph.blocks:
+        for port in stream_ports(block.sinks):
+            name = f"{block.name}_in{port.key}"
+            blocks.append(
+                entry(name, "blocks_null_source", type="byte", vlen=port.item_size)
+            )
+            connections.append((name, "0", block.name, port.key))
+        for port in stream_ports(block.sources):
+            name, size = f"{block.name}_out{port.key}", {
+                "type": "byte",
+                "vlen": port.item_size,
+            }
+            blocks.append(entry(name, "blocks_head", num_items=2, **size))
+            blocks.append(entry(f"{name}_end", "blocks_null_sink", **size))
+            connections += [
+                (block.name, port.key, name, "0"),
+                (name, "0", f"{name}_end", "0"),
+            ]
+    graph = load(document(blocks, connections, **options))
+    problems = [text for text in errors(graph) if "IO type" not in text]
+    if problems:
+        raise AssertionError(problems)
+    return graph
+
+
+def generate(graph, folder):
+    """Writes the program, and gives its path."""
+    generator = platform().Generator(graph, str(folder))
+    generator.write()
+    return pathlib.Path(generator.file_path)
+
+
+def instantiate(program, **parameters):
+    """The top block of a generated Python program."""
+    namespace = {"__name__": program.stem}
+    exec(compile(program.read_text(), str(program), "exec"), namespace)
+    return namespace[program.stem](**parameters)

@@ -1,0 +1,98 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Parameters, as typed in Companion, that reach every branch of the block files."""
+
+from companion import entry
+
+VARIABLES = [
+    entry("samp_rate", "variable", value=32000),
+    entry("n", "variable", value=16),
+    entry("gain", "variable", value=0.5),
+    entry("weights", "variable", value=[1.0, 2.0, 3.0, 4.0]),
+    entry("shape_name", "variable", value='"hann"'),
+]
+
+CASES = [
+    ("fft", {}),
+    ("fft", dict(size="n", inverse=True, window="shape_name", shift=True, norm="ortho")),
+    ("fft", dict(size="2**4", window="window.hann(n)", output="db", precision="f64")),
+    (
+        "fft",
+        dict(
+            size=4, window="weights", precision="f16", ports="stream", algorithm="radix4"
+        ),
+    ),
+    (
+        "fft",
+        dict(
+            size=12, window="", layout="split", stride=20, device="cpu", batch_bytes=4096
+        ),
+    ),
+    ("fft", dict(size=12, layout="split", output="power", precision="bf16", stride=13)),
+    (
+        "fft",
+        dict(
+            size="(2, n, 3)", axes=(0, -1), window=([1, 2], "hann"), shift=(True, False)
+        ),
+    ),
+    ("rfft", dict(size=15, window='"flattop"', precision="f16", stride=16)),
+    ("rfft", dict(size=(6, 5), axes=(1, 0), window=(None, "hann"), output="magnitude")),
+    ("rfft", dict(size=8, layout="split", ports="stream")),
+    ("irfft", dict(size=15, precision="bf16", stride=9, norm="none")),
+    ("irfft", dict(size=(4, 6), layout="split")),
+    ("bluestein", dict(size=13, shift=True, layout="split", stride=14)),
+    (
+        "bluestein",
+        dict(size=13, band="(0, gain)", points=40, output="db", window="shape_name"),
+    ),
+    ("spectrum", {}),
+    (
+        "spectrum",
+        dict(
+            size=2,
+            input="ci16",
+            window="weights",
+            hop=1,
+            average="n",
+            alpha="gain",
+            detector="mean,max,min",
+            scale="density",
+            sample_rate="samp_rate",
+        ),
+    ),
+    (
+        "spectrum",
+        dict(size=9, input="ri8", precision="f64", db=False, reset_tag="rx_freq"),
+    ),
+    (
+        "spectrum",
+        dict(size=8, input="cf16", detector="max", precision="f16", window="None"),
+    ),
+    ("multiply", dict(size=4, conjugate=True, precision="f16")),
+    ("multiply", dict(size=4, by="gain")),
+    ("multiply", dict(size=4, by="1 / n")),
+    ("multiply", dict(size=2, by=[1j, 2], ports="stream")),
+    ("convolve", dict(size=4, correlate=True, output="power")),
+    ("convolve", dict(size=4, reference="weights", precision="f64")),
+    ("reorder", dict(size=(2, 3), op="transpose")),
+    ("reorder", dict(size=8, op="bit_reverse", precision="bf16")),
+    ("convert", dict(size=3, source="cu8", target="cbf16")),
+    ("convert", dict(size=3, source="rf64", target="ri16", ports="stream")),
+    ("convert", dict(size=3, source="cf64", target="ci8")),
+    ("math", dict(size=5, op="pow", exponent="gain")),
+    ("math", dict(size=5, op="dot", precision="f64")),
+    ("identity", dict(size=3, format="rf16")),
+    ("identity", dict(size=3, format="rbf16", ports="stream")),
+    ("fft_vxx", dict(fft_size="n")),
+    ("fft_vxx", dict(type="float", fft_size=4, forward=False, window="")),
+    ("fft_vxx", dict(fft_size=4, window="weights", shift=False)),
+    ("logpwrfft_x", dict(fft_size="n", average=True, avg_alpha="gain")),
+    ("logpwrfft_x", dict(type="float", fft_size=8, shift=True)),
+    ("fft_filter_xxx", dict(taps=[1j, 2], decim=2, samp_delay=1)),
+    ("fft_filter_xxx", dict(type="ccf", taps="weights")),
+    ("fft_filter_xxx", dict(type="fff", taps="firdes.low_pass(1, samp_rate, 4e3, 4e3)")),
+]
+
+BLOCKS = [
+    entry(f"case{number}", f"gpufft_{name}", **parameters)
+    for number, (name, parameters) in enumerate(CASES)
+]

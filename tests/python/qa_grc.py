@@ -1,0 +1,210 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The Companion blocks: their ports, checks, generated Python and callbacks."""
+
+import numpy as np
+from gnuradio import gpufft
+
+import companion
+import support
+from companion import document, entry
+from companion_cases import BLOCKS, CASES, VARIABLES
+from recording_files import FolderTest
+
+REFUSED = [
+    ("fft", dict(size=0), "size_is"),
+    ("fft", dict(size="2**27 + 1"), "size_is"),
+    ("fft", dict(size=10.5), "size_is"),
+    ("fft", dict(size=(4, 4), axes=(0, -2)), "axes_are"),
+    ("fft", dict(size=(4, 4), axes=(2,)), "axes_are"),
+    ("fft", dict(size=8, algorithm="radix4"), "algorithm_can"),
+    ("fft", dict(size=9, algorithm="rader"), "algorithm_can"),
+    ("fft", dict(size=8, stride=7), "stride_holds"),
+    ("rfft", dict(size=8, window="window.hann(9)"), "window_is"),
+    ("rfft", dict(window='"han"'), "window_is"),
+    ("irfft", dict(size=8, stride=4), "stride_holds"),
+    ("bluestein", dict(points=8), "points is None"),
+    ("bluestein", dict(band=(0, 0.1), shift=True), "not shift"),
+    ("spectrum", dict(size=4, window=[1, 2, 3]), "window_is"),
+    ("spectrum", dict(average=0), "average"),
+    ("spectrum", dict(alpha=2), "alpha"),
+    ("multiply", dict(size=4, by=[1, 2]), "len(by)"),
+    ("convolve", dict(size=4, reference=[1, 2]), "len(reference)"),
+    ("reorder", dict(op="transpose"), "transpose"),
+    ("reorder", dict(size=6, op="bit_reverse"), "bit_reverse"),
+    ("fft_vxx", dict(fft_size=8, window=[1, 2]), "len(window)"),
+    ("fft_filter_xxx", dict(taps=""), "len(taps)"),
+]
+
+STOCK = [
+    ("fft_vxx", "cf32", "cf32", dict(type="complex", fft_size=1024)),
+    (
+        "fft_vxx",
+        "rf32",
+        "cf32",
+        dict(
+            type="float",
+            fft_size=30,
+            shift=False,
+            nthreads=2,
+            window="fft.window.hann(30)",
+        ),
+    ),
+    (
+        "logpwrfft_x",
+        "cf32",
+        "rf32",
+        dict(fft_size=64, frame_rate=250, average=True, avg_alpha=0.3, shift=True),
+    ),
+    (
+        "fft_filter_xxx",
+        "rf32",
+        "rf32",
+        dict(
+            type="fff",
+            decim=2,
+            samp_delay=3,
+            taps="firdes.low_pass(1, samp_rate, 4e3, 2e3)",
+        ),
+    ),
+]
+
+
+def our_blocks():
+    blocks = companion.platform().blocks
+    return {key: block for key, block in blocks.items() if key.startswith("gpufft_")}
+
+
+class qa_grc(FolderTest):
+    def make(self, key, **parameters):
+        """The generated top block, whose member `tested` is the block."""
+        graph = companion.harness([*VARIABLES, entry("tested", key, **parameters)])
+        return companion.instantiate(companion.generate(graph, self.folder))
+
+    def through(self, top, samples, **formats):
+        top.disconnect_all()
+        return support.run(top.tested, samples, **formats)
+
+    def test_every_block_has_a_file_with_help(self):
+        ours = our_blocks()
+        self.assertEqual(set(ours), {f"gpufft_{name}" for name, _ in CASES})
+        made = " ".join(block.templates["make"] for block in ours.values())
+        for name, member in vars(gpufft).items():
+            if isinstance(member, type) and member in gpufft.block.__subclasses__():
+                family = name.rpartition("_")[0]
+                self.assertIn(f"gpufft.{family}_$" if family else f"gpufft.{name}(", made)
+        for block in ours.values():
+            self.assertEqual(block.category[0], "GPU FFT")
+            self.assertIn("Device:", block.documentation[""])
+
+    def test_shared_parameters_are_alike(self):
+        for id_ in (
+            "device",
+            "batch_bytes",
+            "ports",
+            "norm",
+            "output",
+            "algorithm",
+            "layout",
+        ):
+            found = [
+                parameter
+                for block in our_blocks().values()
+                for parameter in block.parameters_data
+                if parameter["id"] == id_
+            ]
+            self.assertEqual(found, len(found) * found[:1])
+
+    def test_ports_match_the_blocks_and_all_run(self):
+        graph = companion.harness(VARIABLES + BLOCKS)
+        top = companion.instantiate(companion.generate(graph, self.folder))
+        support.run_to_end(top)
+        for block in BLOCKS:
+            self.assertEqual(getattr(top, block["name"]).error(), "", block)
+            self.assertEqual(
+                getattr(top, f"{block['name']}_out0").nitems_written(0), 2, block
+            )
+
+    def test_port_types(self):
+        for key, parameters, expected in (
+            ("spectrum", dict(input="ci16"), ["sc16", 1, "float", 1024]),
+            ("spectrum", dict(input="cu8", precision="f64"), ["sc8", 1, "f64", 1024]),
+            ("rfft", dict(size=9, precision="f16"), ["short", 9, "short", 10]),
+            ("fft", dict(ports="stream", output="db"), ["complex", 1, "float", 1]),
+        ):
+            block = companion.load(
+                document([entry("a", f"gpufft_{key}", **parameters)])
+            ).blocks[1]
+            ends = (block.sinks[0], block.sources[0])
+            self.assertEqual(
+                [fact for port in ends for fact in (port.dtype, port.vlen)], expected
+            )
+
+    def test_bad_parameters_are_marked_in_the_editor(self):
+        for name, parameters, check in REFUSED:
+            graph = companion.load(document([entry("a", f"gpufft_{name}", **parameters)]))
+            failed = [text for text in companion.errors(graph) if "Assertion" in text]
+            self.assertIn(check, " ".join(failed), parameters)
+
+    def test_every_callback_is_accepted(self):
+        graph = companion.harness(VARIABLES + BLOCKS)
+        top = companion.instantiate(companion.generate(graph, self.folder))
+        top.set_samp_rate(48000)
+        top.set_gain(0.25)
+        top.set_weights([4.0, 3.0, 2.0, 1.0])
+        top.set_shape_name("hamming")
+        top.set_n(16)
+        members = vars(top).values()
+        self.assertIn(
+            [4, 3, 2, 1], [list(m.taps()) for m in members if hasattr(m, "taps")]
+        )
+        self.assertIn(0.25, [m.avg_alpha() for m in members if hasattr(m, "avg_alpha")])
+
+    def test_a_variable_changes_the_window(self):
+        top = self.make("gpufft_fft", size=4, window="weights")
+        top.set_weights([0, 1, 0, 0])
+        support.assert_close(self.through(top, np.ones(4)), [1, -1j, -1, 1j], 1e-6)
+
+    def test_a_variable_changes_the_band(self):
+        top = self.make("gpufft_bluestein", size=4, band="(gain, 1)", points=1)
+        top.set_gain(0.25)
+        support.assert_close(self.through(top, [0, 1, 0, 0]), [-1j], 1e-6)
+
+    def test_drop_ins_take_the_stock_parameters(self):
+        for key in {key for key, *_ in STOCK}:
+            blocks = [entry("stock", key), entry("ours", f"gpufft_{key}")]
+            _, stock, ours = companion.load(document(blocks)).blocks
+            self.assertEqual(
+                set(ours.params) - set(stock.params), {"device", "batch_bytes"}
+            )
+            for id_, parameter in stock.params.items():
+                self.assertEqual(ours.params[id_].default, parameter.default, id_)
+                self.assertEqual(
+                    set(ours.params[id_].options), set(parameter.options), id_
+                )
+
+    def test_changing_only_the_id_gives_the_stock_results(self):
+        for key, source, target, parameters in STOCK:
+            samples = support.noise(np.random.default_rng(0), 15 * 1024, source)
+            stock, ours = (
+                self.through(
+                    self.make(id_, **parameters), samples, source=source, target=target
+                )
+                for id_ in (key, f"gpufft_{key}")
+            )
+            # The stock filter holds back its last block, and its log10 is approximate.
+            support.assert_close(
+                ours[: len(stock)], stock, 1e-3 if "log" in key else 1e-6
+            )
+
+    def test_default_window_follows_the_size(self):
+        impulses = np.eye(8)
+        for text, expected in (
+            ("window.blackmanharris(1024)", gpufft.window.blackmanharris(8)),
+            ("", np.ones(8)),
+        ):
+            top = self.make("gpufft_fft_vxx", fft_size=8, window=text, shift=False)
+            support.assert_close(self.through(top, impulses)[::8], expected, 1e-6)
+
+
+if __name__ == "__main__":
+    support.main()
