@@ -5,9 +5,6 @@ add_subdirectory(device/hip)
 # All that lies below the scheduler.
 file(GLOB device_sources CONFIGURE_DEPENDS device/*.cc)
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS maths/*.cc plan/*.cc engine/*.cc)
-if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/engine/gpu/gpu_engine.cc)
-    list(APPEND core_sources vector_only_engine.cc)
-endif()
 add_library(gpufft_core STATIC ${core_sources} ${device_sources})
 gpufft_embed_headers(gpufft_core kernels device::kernel_headers)
 set_property(SOURCE device/modules.cc PROPERTY COMPILE_DEFINITIONS

@@ -154,8 +154,10 @@ padded_geometry transform_ports(const transform_request& request, ports kind)
         if (is_complex && request.layout == layout::interleaved) {
             return side_for(1, plan::complex_format(request.precision), samples, kind);
         }
-        return side_for(
+        stream::side real = side_for(
             is_complex ? 2 : 1, plan::real_format(request.precision), samples, kind);
+        real.is_split = is_complex;
+        return real;
     };
     const bool complex_input = request.kind == transform_kind::complex ||
                                request.kind == transform_kind::half_to_real;

@@ -69,7 +69,7 @@ void driver::start()
 
 void driver::open()
 {
-    d_tags.clear();
+    d_tags = {};
     d_tags_known_to = 0;
     d_work->start();
 
@@ -163,28 +163,24 @@ offer driver::make_offer(std::size_t room, std::size_t available, bool ended) co
                  std::clamp(room, busy.produced, limits.output.batch) - busy.produced);
     given.ended = ended;
     given.first = d_tags_known_to - given.available;
-    given.tags = &d_tags;
+    given.tags = &d_tags.waiting();
     return given;
 }
 
+/// Reads each tag once, however many calls its item waits for.
 void driver::collect_tags(std::size_t available)
 {
-    const int inputs = ports(d_work->frames().input);
-    if (inputs == 0) {
+    const side& inputs = d_work->frames().input;
+    if (inputs.ports == 0) {
         return;
     }
     const std::uint64_t start = std::max(d_tags_known_to, d_block.nitems_read(0));
     d_tags_known_to = d_block.nitems_read(0) + available;
-    std::vector<tag_t> found;
-    std::vector<tag_t> on_port;
-    for (int port = 0; port < inputs; ++port) {
-        d_block.get_tags_in_range(on_port, port, start, d_tags_known_to);
-        found.insert(found.end(), on_port.begin(), on_port.end());
+    std::vector<std::vector<tag_t>> found(inputs.ports);
+    for (int port = 0; port < ports(inputs); ++port) {
+        d_block.get_tags_in_range(found[port], port, start, d_tags_known_to);
     }
-    std::stable_sort(found.begin(), found.end(), [](const tag_t& a, const tag_t& b) {
-        return a.offset < b.offset;
-    });
-    d_tags.insert(d_tags.end(), found.begin(), found.end());
+    d_tags.push(found, inputs.is_split);
 }
 
 /// While the device is busy, a short chunk does better to wait and grow.
@@ -219,12 +215,7 @@ void driver::submit(const cut& size,
             static_cast<char*>(outputs[port]) + busy.produced * frames.output.item_bytes;
     }
 
-    std::vector<tag_t> tags;
-    while (!d_tags.empty() && d_tags.front().offset < first_consumed + size.consumed()) {
-        tags.push_back(std::move(d_tags.front()));
-        tags.back().offset -= first_consumed;
-        d_tags.pop_front();
-    }
+    std::vector<tag_t> tags = d_tags.take(first_consumed, size.consumed());
     d_pipeline->submit(work, tags);
     d_flights.push_back(size);
 

@@ -3,6 +3,7 @@
 
 #include "stream/operation.h"
 #include "stream/pipeline.h"
+#include "stream/tag_queue.h"
 
 #include <gnuradio/gpufft/block.h>
 
@@ -63,7 +64,7 @@ private:
     std::shared_ptr<pipeline> d_pipeline;
 
     std::deque<cut> d_flights;
-    std::deque<tag_t> d_tags; ///< On the items beyond them, in order.
+    tag_queue d_tags;
     std::uint64_t d_tags_known_to = 0;
 
     bool d_failed = false;

@@ -10,6 +10,7 @@ struct side {
     std::size_t ports = 0;
     std::size_t item_bytes = 1;
     std::size_t frame_items = 1;
+    bool is_split = false; ///< The ports are the two parts of one complex stream.
 
     std::size_t frame_bytes() const { return frame_items * item_bytes; }
 };
