@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-find_package(Boost REQUIRED COMPONENTS context)
+find_package(Boost CONFIG REQUIRED COMPONENTS context)
 
 gpufft_add_backend(emulator address_space.cc faults.cc grid.cc guarded_memory.cc
                    host_code.cc module.cc work_queue.cc)
