@@ -17,6 +17,7 @@ import numpy as np
 from gnuradio.gpufft import cli
 from gnuradio.gpufft.survey.peaks import find_peaks
 from gnuradio.gpufft.survey.totals import Totals
+from gnuradio.gpufft.terminal import progress
 from numpy.testing import assert_allclose
 
 import model
@@ -135,6 +136,11 @@ class qa_files(CommandTest):
         )
         self.assertIn("1 of 19 frames are left out", result.err)
         assert_is_welch(self.csv, samples[512:])
+
+    def test_silence_has_no_peaks(self):
+        result = self.spectrum(self.write("a.cs8", bytes(4096)))
+        self.assertIn("every sample is zero", result.err)
+        self.assertNotIn("Peak", result.out)
 
     def test_errors_are_one_line_that_names_the_remedy(self):
         self.write("a.cu8", bytes(4096))
@@ -255,6 +261,14 @@ class qa_survey(unittest.TestCase):
         for piece in np.split(spectra, [1, 500, 1999]):
             totals.add(piece, piece, 7)
         assert_allclose(totals.waterfall, spectra.reshape(-1, 4, 3).mean(axis=1))
+
+    def test_progress_is_shown_on_a_terminal_only(self):
+        for is_terminal, expected in ((True, r"\[#{15} {15}\]  50%"), (False, r"\A\Z")):
+            screen = io.StringIO()
+            screen.isatty = mock.Mock(return_value=is_terminal)
+            with contextlib.redirect_stderr(screen), progress(100) as show:
+                show(50)
+            self.assertRegex(screen.getvalue(), expected)
 
     def test_ripple_is_not_a_peak(self):
         levels = np.array([0, 20, 19, 21, 19.5, 20.5, 0, 1, 9, 0, 0, 30.0])

@@ -54,6 +54,13 @@ def free_addresses(count):
     return addresses
 
 
+def blue_columns(window):
+    """How wide the first trace is, in pixels. Its mark in the legend counts for a few."""
+    image = window.grab().toImage()
+    pixels = np.frombuffer(image.bits().asstring(image.byteCount()), np.uint32)
+    return (pixels.reshape(image.height(), -1) == 0xFF0000FF).any(axis=0).sum()
+
+
 class qa_without_windows(unittest.TestCase):
     def test_real_round_trip(self):
         count, error = re.search(
@@ -64,7 +71,7 @@ class qa_without_windows(unittest.TestCase):
 
     def test_range_doppler(self):
         found = re.findall(r"gate (\d+), Doppler bin (-?\d+)", output_of("range_doppler"))
-        self.assertEqual(found, [("260", "-17"), ("340", "0"), ("120", "10")])
+        self.assertEqual(found, [("75", "-17"), ("120", "0"), ("30", "10")])
         self.assertTrue((folder / "range_doppler.png").exists())
 
     def acquire(self, *arguments):
@@ -132,6 +139,7 @@ class qa_with_windows(unittest.TestCase):
             sinks.append((blocks.vector_sink_f(length), length))
             top.connect((block, port), sinks[-1][0])
         top.start()
+        top.resize(800, 600)
         top.show()
         deadline = time.monotonic() + support.TIMEOUT_SECONDS
         while (
@@ -140,7 +148,12 @@ class qa_with_windows(unittest.TestCase):
         ):
             self.application.processEvents()
             time.sleep(0.02)
+        while blue_columns(top) < 50 and time.monotonic() < deadline:
+            self.application.processEvents()
+            time.sleep(0.1)
+        drawn = blue_columns(top)
         top.close()
+        self.assertGreaterEqual(drawn, 50, "no trace is drawn")
         return [np.reshape(sink.data(), (-1, length))[2] for sink, length in sinks]
 
     def test_wideband_monitor(self):

@@ -73,7 +73,8 @@ def run(args: argparse.Namespace) -> int:
 
     for warning in _review(survey):
         complain("warning", warning)
-    peaks = find_peaks(to_db(survey.totals.mean), _PEAKS)
+    mean = survey.totals.mean
+    peaks = find_peaks(to_db(mean), _PEAKS) if mean.any() else []
     lines = summarise(survey, peaks)
     if args.csv:
         write_csv(survey, args.csv)
@@ -147,6 +148,8 @@ def _review(survey: Survey) -> list[str]:
             f"{totals.spoilt_frames} of {totals.frames} frames are left out, at or near "
             "NaN or infinity; is --format right?"
         )
+    if not totals.max.any():
+        warnings.append("every sample is zero")
     if recording.samples and survey.samples < recording.samples:
         warnings.append(
             f"stopped after {survey.samples:,} of {recording.samples:,} samples"

@@ -1,0 +1,74 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Companion's C++ output builds against an installed gr-gpufft, and runs."""
+
+import os
+import subprocess
+import tempfile
+import unittest
+
+import numpy as np
+
+import companion
+import support
+from companion_cases import BLOCKS, VARIABLES
+from recording_files import FolderTest
+
+
+def call(*command, **options):
+    result = subprocess.run(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=600,
+        **options,
+    )
+    if result.returncode:
+        raise AssertionError(f"{command} failed:\n{result.stdout[-5000:]}")
+    return result.stdout
+
+
+class qa_grc_cpp(FolderTest):
+    @classmethod
+    def setUpClass(cls):
+        companion.platform()
+        build = os.environ.get("GPUFFT_BUILD_DIR", companion.SOURCE / "build")
+        if not os.path.exists(f"{build}/cmake_install.cmake"):
+            raise unittest.SkipTest("this needs the build tree")
+        prefix = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(prefix.cleanup)
+        cls.prefix = prefix.name
+        call("cmake", "--install", build, "--prefix", cls.prefix)
+
+    def build_and_run(self, graph):
+        project = companion.generate(graph, self.folder)
+        call(
+            "cmake",
+            "-S",
+            project,
+            "-B",
+            project / "build",
+            f"-DCMAKE_PREFIX_PATH={self.prefix}",
+        )
+        call("cmake", "--build", project / "build")
+        return call(project / "build" / project.name, cwd=self.folder)
+
+    def test_every_block(self):
+        graph = companion.harness(VARIABLES + BLOCKS, output_language="cpp")
+        self.assertNotIn("error", self.build_and_run(graph))
+
+    def test_round_trip_example(self):
+        path = companion.SOURCE / "examples" / "real_round_trip.grc"
+        data = companion.platform().parse_flow_graph(str(path))
+        data["options"]["parameters"]["output_language"] = "cpp"
+        data["blocks"] = [block for block in data["blocks"] if block["id"] != "snippet"]
+        graph = companion.load(data)
+        self.assertEqual(companion.errors(graph), [])
+        self.build_and_run(graph)
+        errors = np.fromfile(self.folder / "round_trip_error.rf32", np.float32)
+        self.assertEqual(errors.size, 100000)
+        self.assertTrue(0 < errors.std() < 1e-6, errors.std())
+
+
+if __name__ == "__main__":
+    support.main()
