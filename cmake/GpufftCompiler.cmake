@@ -4,7 +4,7 @@
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
-# The hot loops are in the kernels, FFTW and VOLK: -O3 would only slow the build.
+# -O3 would slow the build, and gain nothing outside the CPU engine, which asks for it.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 set(CMAKE_CXX_STANDARD 17)

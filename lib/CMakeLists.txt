@@ -15,9 +15,10 @@ target_link_libraries(gpufft_core
     PUBLIC gnuradio::gnuradio-fft Volk::volk PkgConfig::FFTW Boost::filesystem
            Threads::Threads ${CMAKE_DL_LIBS})
 # GCC vectorises the CPU engine's loops only at -O3.
-file(GLOB cpu_sources CONFIGURE_DEPENDS engine/cpu/*.cc)
-set_source_files_properties(${cpu_sources} PROPERTIES
-    COMPILE_OPTIONS $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${GPUFFT_SANITIZE}>>>:-O3>)
+if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT GPUFFT_SANITIZE)
+    file(GLOB cpu_sources CONFIGURE_DEPENDS engine/cpu/*.cc)
+    set_source_files_properties(${cpu_sources} PROPERTIES COMPILE_OPTIONS -O3)
+endif()
 
 # Objects, so that the library keeps the blocks although nothing in it calls them.
 file(GLOB_RECURSE block_sources CONFIGURE_DEPENDS stream/*.cc blocks/*.cc)
