@@ -3,7 +3,7 @@
 
 # This also sets PYTHON_EXECUTABLE to the interpreter that GNU Radio was built for,
 # which is often not the first python3 on the path.
-find_package(Gnuradio "3.10" REQUIRED COMPONENTS fft blocks)
+find_package(Gnuradio "3.10" REQUIRED COMPONENTS fft blocks filter)
 find_package(Boost 1.70 CONFIG REQUIRED COMPONENTS filesystem)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)

@@ -74,7 +74,7 @@ def _on_noise(
 
 
 def _identity_checks() -> Iterator[Check]:
-    def make(size: int, algorithm: str, device: str) -> tuple[Any, Any]:
+    def make(size: int, algorithm: Any, device: str) -> tuple[Any, Any]:
         return (
             gpufft.identity(size, device=device),
             gpufft.fft(size, algorithm=algorithm, device=device),

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "elementwise_operations.h"
+
+/// Kernels that only the benchmark runs: what an FFT library needs around it.
+namespace gr::gpufft::kernels::benchmark {
+
+/// Makes noise the half spectrum of job.columns real samples: DC and Nyquist are real.
+struct valid_half_spectrum : operations::signature<1, cf32> {
+    static GPUFFT_INLINE cf32 apply(const vector_arguments& job,
+                                    cf32 a,
+                                    cf32,
+                                    position where)
+    {
+        return { a.re, where.column == 0 || 2 * where.column == job.columns ? 0 : a.im };
+    }
+};
+
+/// Converts, and multiplies by the table.
+struct windowed : operations::signature<1, ci16, cf32> {
+    static GPUFFT_INLINE cf32 apply(const vector_arguments& job,
+                                    ci16 a,
+                                    ci16,
+                                    position where)
+    {
+        return encode<cf32>(decode<float>(a) *
+                            static_cast<const float*>(job.table)[where.column]);
+    }
+};
+
+/// The mean power of each Average spectra, in dB. A thread takes two bins.
+template <int Average>
+struct mean_power {
+    using arguments = vector_arguments;
+
+    static GPUFFT_INLINE void run(const arguments& job)
+    {
+        struct alignas(pack_bytes) two_bins {
+            complex<float> low, high;
+        };
+        constexpr int loads_in_flight = 8;
+        static_assert(Average % loads_in_flight == 0);
+
+        const unsigned pairs = job.size / 2;
+        const unsigned index = block_index() * vector_threads + thread_index();
+        if (index / pairs >= job.frames) {
+            return;
+        }
+        const auto* next = static_cast<const two_bins*>(job.a) +
+                           static_cast<int64>(index / pairs) * Average * pairs +
+                           index % pairs;
+        float low = 0, high = 0;
+        for (int frame = 0; frame < Average; frame += loads_in_flight) {
+            two_bins loaded[loads_in_flight];
+            unrolled<loads_in_flight>([&](auto step) {
+                loaded[decltype(step)::value] = *next;
+                next += pairs;
+            });
+            unrolled<loads_in_flight>([&](auto step) {
+                low += power(loaded[decltype(step)::value].low);
+                high += power(loaded[decltype(step)::value].high);
+            });
+        }
+        static_cast<complex<float>*>(job.output)[index] = { 10 * log10f(low / Average),
+                                                            10 * log10f(high / Average) };
+    }
+};
+
+} // namespace gr::gpufft::kernels::benchmark

@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "measurements.h"
+#include "workbench.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace gr::gpufft::bench {
+namespace {
+
+void measure_link(workbench& bench, bool both_ways, row& results)
+{
+    constexpr std::size_t page_bytes = 4096;
+    const std::size_t bytes = std::min<std::size_t>(bench.bytes, 128 << 20);
+    const std::unique_ptr<void, void (*)(void*)> host(
+        std::aligned_alloc(page_bytes, 2 * bytes), std::free);
+    if (!host) {
+        throw std::bad_alloc();
+    }
+    auto* sent = static_cast<std::byte*>(host.get());
+    const auto pinning = bench.gpu->pin(sent, 2 * bytes);
+    if (!pinning) {
+        throw std::runtime_error("the driver refused to pin memory");
+    }
+    bench.stream->download(sent, bench.noise_f32->data(), bytes);
+
+    // The second stream forks from the timed one and joins it again.
+    const auto back = bench.gpu->make_stream();
+    const auto fork = bench.gpu->make_event(false), join = bench.gpu->make_event(false);
+    results.add_rate("link", bytes, bench.seconds([&] {
+        if (both_ways) {
+            bench.stream->record(*fork);
+            back->wait_for(*fork);
+            back->download(sent + bytes, bench.noise_f32->data(), bytes);
+            back->record(*join);
+        }
+        bench.stream->upload(bench.output->data(), sent, bytes);
+        if (both_ways) {
+            bench.stream->wait_for(*join);
+        }
+    }));
+}
+
+} // namespace
+
+measurement prepare_link(const job& task, workbench& bench)
+{
+    return [&bench, both_ways = task.work() == "both_ways"](row& results) {
+        measure_link(bench, both_ways, results);
+    };
+}
+
+} // namespace gr::gpufft::bench

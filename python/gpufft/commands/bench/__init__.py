@@ -1,0 +1,109 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Measure speed and accuracy beside cuFFT, a device copy and the stock blocks.
+
+Without a GPU it compares the CPU engine with the stock blocks. The exit status is 1 if a
+measurement failed or a result was wrong; a missed speed target does not change it.
+"""
+
+import argparse
+import json
+import re
+from pathlib import Path
+from typing import Any, Callable
+
+from gnuradio import gr
+
+from ... import gpufft_python as gpufft
+from ..info import report
+from . import jobs, measure, table
+from .targets import summarize
+
+Results = dict[str, Any]
+
+
+def _listed(pattern: str, allowed: str) -> Callable[[str], list[str]]:
+    def parse(text: str) -> list[str]:
+        words = text.split(",")
+        for word in words:
+            if not re.fullmatch(pattern, word):
+                raise argparse.ArgumentTypeError(f"{word!r} is not {allowed}")
+        return words
+
+    return parse
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    names = [*jobs.SECTIONS, *jobs.ALIASES]
+    count = "[1-9][0-9]{0,8}"
+    add = parser.add_argument
+    add("--device", default="auto", help="auto, gpu, gpu:N or cpu")
+    add("--only", metavar="SECTIONS", help="some of: " + ", ".join(names),
+        type=_listed("|".join(names), "one of " + ", ".join(names)))
+    add("--sizes", help="in place of the usual sizes, such as 1009,4096,512x512",
+        type=_listed(f"{count}(x{count}){{0,2}}", "a size such as 4096 or 512x512"))
+    add("--algorithm", choices=["auto", *jobs.ALGORITHM_SIZES], default="auto",
+        help="for our transforms")
+    add("--batch-mib", metavar="LIST", help="the batch_bytes that flowgraphs try, in MiB",
+        type=_listed("[1-9][0-9]{0,3}", "a whole number from 1 to 9999"))
+    add("--seed", type=int, default=1, help="chooses the random sizes")
+    add("--quick", action="store_true",
+        help="a few small jobs that show that all works; the times mean nothing")
+    add("--json", action="store_true", help="print JSON in place of the table")
+    add("--save", type=Path, metavar="FILE", help="also keep the JSON, row by row")
+    add("--load", type=Path, metavar="FILE", help="show saved JSON, and measure nothing")
+    add("--plot", type=Path, metavar="PICTURE", help="draw the transforms' speeds")
+
+
+def run(args: argparse.Namespace) -> int:
+    # GNU Radio logs to standard output, where it would spoil the JSON.
+    gr.logging().set_default_level(gr.log_levels.off)
+    printer = table.Printer(silent=args.json)
+    results = _load(args.load, printer) if args.load else _measure(args, printer)
+    if args.json:
+        print(json.dumps(results, indent=1))
+    printer.summary(results["summary"])
+    if args.plot:
+        try:
+            from .plot import draw
+        except ImportError as error:
+            raise RuntimeError(f"--plot needs matplotlib: {error}") from error
+        draw(results, args.plot)
+    return int(any(table.fault_of(row) for row in results["rows"]))
+
+
+def _measure(args: argparse.Namespace, printer: table.Printer) -> Results:
+    device = gpufft.convert(1, "rf32", "rf32", device=args.device).device()
+    choices = jobs.Choices(
+        has_gpu=not device.startswith("cpu"), quick=args.quick, sizes=args.sizes or [],
+        algorithm=args.algorithm, seed=args.seed,
+        batch_bytes=[int(mib) << 20 for mib in args.batch_mib or []])
+    planned = jobs.plan(args.only, choices)
+    results: Results = {"device": device, "system": report(), "seed": args.seed,
+                        "quick": args.quick, "rows": [], "summary": []}
+
+    def save() -> None:
+        if args.save:
+            args.save.write_text(json.dumps(results, indent=1) + "\n")
+
+    save()
+    printer.line(f"Device: {device}")
+    for row in measure.measure(planned, device.split()[0], args.quick):
+        results["rows"].append(row)
+        printer.row(row)
+        save()
+    results["summary"] = summarize(results["rows"], choices.has_gpu)
+    save()
+    return results
+
+
+def _load(path: Path, printer: table.Printer) -> Results:
+    try:
+        results: Results = json.loads(path.read_text())
+        has_gpu = not results["device"].startswith("cpu")
+        results["summary"] = summarize(results["rows"], has_gpu)
+        printer.line(f"Device: {results['device']}")
+        for row in results["rows"]:
+            printer.row(row)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise ValueError(f"{path} does not hold results of gr-gpufft bench") from error
+    return results

@@ -1,0 +1,146 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What the benchmark measures. bench/measurements.h describes each kind of job."""
+
+import dataclasses
+import itertools
+import random
+from typing import Any, Iterator, Optional, Sequence
+
+Row = dict[str, Any]
+"""A job's fields, and then its results too."""
+
+SIZE_GROUPS = {
+    "small powers of two": [16, 64, 256, 1024, 2048, 4096, 8192],
+    "large": [16384, 32768, 65536, 262144, 1048576, 4194304, 16777216, 100000, 1000000],
+    "smooth": [100, 600, 1000, 1200, 1536, 3000, 3276, 6000, 10000, 12288],
+    "awkward": [1023, 2046, 4092, 16368, 127, 139, 251, 509, 839, 1009, 2039, 4093, 8191,
+                10007, 65537, 1000003],
+}
+ALGORITHM_SIZES = {
+    "direct": [16, 127, 1024],
+    "radix2": [1024, 4096],
+    "radix4": [1024, 4096],
+    "mixed": [1024, 4096, 1023],
+    "rader": [127, 1009, 8191, 65537],
+    "bluestein": [1024, 1023, 127, 1009, 8191, 65537],
+}
+ELEMENTWISE = ["multiply", "multiply_by", "ci16_to_cf32", "cu8_to_cf32", "cf32_to_ci16",
+               "cf32_to_cf16", "add", "divide", "exp", "sin", "erf", "reverse"]
+
+TRANSFORMS = ["c2c", "r2c", "c2r", "c2c64"]
+KERNELS = [*TRANSFORMS, "random", "2d", "algorithms", "spectrum", "vector", "link"]
+FLOWGRAPHS = ["flow-fft", "flow-spectrum", "flow-filter", "flow-chain"]
+SECTIONS = [*KERNELS, *FLOWGRAPHS, "latency", "make"]
+ALIASES = {"transforms": TRANSFORMS, "kernels": KERNELS, "flowgraphs": FLOWGRAPHS}
+
+
+@dataclasses.dataclass(frozen=True)
+class Choices:
+    has_gpu: bool
+    quick: bool
+    sizes: list[str]
+    algorithm: str
+    seed: int
+    batch_bytes: list[int]
+
+    def sizes_or(self, usual: Sequence[object], quick: Sequence[object]) -> list[str]:
+        return self.sizes or [str(size) for size in (quick if self.quick else usual)]
+
+
+def plan(only: Optional[list[str]], choices: Choices) -> list[Row]:
+    """The jobs of the named sections, or of all that suit the device and the choices."""
+    if only:
+        wanted = {section for name in only for section in ALIASES.get(name, [name])}
+    elif not choices.has_gpu:
+        wanted = {"flow-fft"} if choices.sizes else {*FLOWGRAPHS, "latency"}
+    else:
+        wanted = set(TRANSFORMS if choices.sizes else SECTIONS)
+    if not choices.has_gpu and wanted & {*KERNELS, "make"}:
+        raise ValueError("without a GPU, only flowgraphs and latency can be measured")
+    if choices.has_gpu and wanted & {"flow-fft", "flow-spectrum"}:
+        wanted.add("link")
+    return [{"section": section, **job}
+            for section in SECTIONS if section in wanted
+            for job in _jobs_of(section, choices)]
+
+
+def random_sizes(seed: int, count: int, most_bits: int) -> list[int]:
+    """Different sizes from 16 up, log-uniform, and none of them in SIZE_GROUPS."""
+    generator = random.Random(seed)
+    known = set(itertools.chain(*SIZE_GROUPS.values()))
+    sizes: set[int] = set()
+    while len(sizes) < count:
+        sizes |= {round(2 ** generator.uniform(4, most_bits))} - known
+    return sorted(sizes)
+
+
+def _jobs_of(section: str, choices: Choices) -> Iterator[Row]:
+    if section in (*TRANSFORMS, "random", "2d"):
+        work = section if section in TRANSFORMS else "c2c"
+        for size in _transform_sizes(section, choices):
+            yield {"work": work, "size": size, "algorithm": choices.algorithm}
+    elif section == "algorithms":
+        for name, sizes in ALGORITHM_SIZES.items():
+            if choices.algorithm in ("auto", name):
+                quick = [15] if name == "bluestein" else []
+                for size in choices.sizes_or(sizes, quick):
+                    yield {"work": "c2c", "size": size, "algorithm": name}
+    elif section == "spectrum":
+        for size in choices.sizes_or([1024, 4096, 16384], [64]):
+            yield {"work": "fused_spectrum", "size": size}
+    elif section == "vector":
+        yield from _vector_jobs(choices.quick)
+    elif section == "link":
+        yield from ({"work": "upload"}, {"work": "both_ways"})
+    elif section == "latency":
+        for size in choices.sizes_or([4096], [64]):
+            yield from ({"work": work, "size": size} for work in ("latency", "cpu_use"))
+    elif section == "make":
+        for cache in ("cold", "warm"):
+            for size in choices.sizes_or([4096, 16384, 1009, 10007, 16368], [64]):
+                yield {"work": "make", "size": size, "cache": cache}
+    else:
+        yield from _flowgraph_jobs(section.partition("-")[2], choices)
+
+
+def _transform_sizes(section: str, choices: Choices) -> list[str]:
+    if section == "random":
+        return choices.sizes_or(random_sizes(choices.seed, 30, 20),
+                                random_sizes(choices.seed, 1, 7))
+    if section == "2d":
+        return choices.sizes_or(["1024x1024", "4096x256"], ["15x64"])
+    return choices.sizes_or(list(itertools.chain(*SIZE_GROUPS.values())), [64, 15])
+
+
+def _vector_jobs(quick: bool) -> Iterator[Row]:
+    sizes: dict[str, list[object]] = {work: [4096] for work in ELEMENTWISE}
+    sizes["transpose"] = ["1024x1024", "4096x256", "1000x601", "4096x2", "11x13"]
+    sizes["bit_reverse"] = [256, 4096, 1 << 20]
+    sizes.update({work: [4, 4096, 1 << 24] for work in ("length", "dot", "normalize")})
+    if quick:
+        sizes = {"cf32_to_ci16": [64], "transpose": ["3x5"], "dot": [64]}
+    for work, listed in sizes.items():
+        yield from ({"work": work, "size": str(size)} for size in listed)
+
+
+def _flowgraph_jobs(work: str, choices: Choices) -> Iterator[Row]:
+    sizes = choices.sizes_or([1024, 16384] if work == "filter" else [4096], [64])
+    inputs = [{"input": "ci16"}, {"input": "ci8"}] if work == "spectrum" else [{}]
+    batches = [0]
+    if choices.has_gpu:
+        sweep = [32] if work == "filter" else [4, 16, 32, 64]
+        batches = [64 << 10] if choices.quick else [0, *(mib << 20 for mib in sweep)]
+    if choices.batch_bytes:
+        batches = [0, *choices.batch_bytes]
+    stock: list[Row] = [{}, {"ring_bytes": 1 << 20}]
+    if work in ("fft", "filter") and not choices.quick:
+        stock.append({"ring_bytes": 1 << 20, "threads": 4})
+
+    for size, given in itertools.product(sizes, inputs):
+        job = {"work": work, "size": size, **given}
+        hops: list[Row] = [{}]
+        if work == "spectrum" and size.isdigit():
+            hops.append({"hop": max(int(size) // 4, 1)})
+        for hop, batch in itertools.product(hops, batches):
+            yield {**job, **hop, "side": "ours", "batch_bytes": batch}
+        yield from ({**job, "side": "stock", **variant} for variant in stock)

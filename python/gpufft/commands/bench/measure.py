@@ -1,0 +1,82 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Runs jobs in the native program, so that even a crash costs only its own row."""
+
+import itertools
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Generator, Iterator
+
+from ... import gpufft_python
+from .jobs import KERNELS, Row
+
+_PROGRAM = "gr-gpufft-bench"
+_MOST_STARTS = 3
+
+
+def measure(jobs: list[Row], device: str, quick: bool) -> Iterator[Row]:
+    """Gives each job with its results, or with a "failure", as soon as they are known."""
+    command = [_find_program(), device, "quick" if quick else "full"]
+    with tempfile.TemporaryDirectory(prefix="gr-gpufft-bench-") as empty_cache:
+        for _, group in itertools.groupby(jobs, _process_of):
+            together = list(group)
+            environment = dict(os.environ)
+            if "cache" in together[0]:
+                environment.update(GPUFFT_CACHE_DIR=empty_cache, CUDA_CACHE_DISABLE="1")
+            yield from _run_with_restarts(command, together, environment)
+
+
+def _process_of(job: Row) -> str:
+    return "kernels" if job["section"] in KERNELS else job.get("cache", "blocks")
+
+
+def _find_program() -> str:
+    folders = [str(parent / "bin") for parent in Path(gpufft_python.__file__).parents]
+    program = shutil.which(
+        _PROGRAM, path=os.pathsep.join([*folders, *os.get_exec_path()])
+    )
+    if program is None:
+        raise RuntimeError(f"{_PROGRAM} is neither beside gr-gpufft nor on the PATH")
+    return program
+
+
+def _run_with_restarts(
+    command: list[str], jobs: list[Row], environment: dict[str, str]
+) -> Iterator[Row]:
+    for _ in range(_MOST_STARTS):
+        done, status = yield from _run_once(command, jobs, environment)
+        jobs = jobs[done:]
+        failure = {"failure": f"{_PROGRAM} ended with status {status}"}
+        # With no row at all, the fault is not one job's, and would only recur.
+        if not jobs or done == 0:
+            break
+        if status < 0:
+            yield {**jobs.pop(0), **failure}
+    yield from ({**job, **failure} for job in jobs)
+
+
+def _run_once(
+    command: list[str], jobs: list[Row], environment: dict[str, str]
+) -> Generator[Row, None, tuple[int, int]]:
+    """Returns how many jobs were done, and the exit status."""
+    words = [",".join(f"{key}={value}" for key, value in job.items()) for job in jobs]
+    done = 0
+    with subprocess.Popen(
+        [*command, *words],
+        stdout=subprocess.PIPE,
+        env=environment,
+        text=True,
+        errors="replace",
+    ) as process:
+        try:
+            for line in process.stdout or ():
+                if line.startswith("{"):  # Libraries may print too.
+                    yield {**jobs[done], **json.loads(line)}
+                    done += 1
+        except BaseException:
+            process.kill()
+            raise
+    return done, process.returncode

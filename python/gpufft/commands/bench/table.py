@@ -1,0 +1,127 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The results as text."""
+
+from typing import Optional
+
+from .jobs import FLOWGRAPHS, Row
+
+_KERNEL_HEADING = (
+    f"{'Gsample/s':<24}{'ours':>15}{'cuFFT':>15}{'ratio':>7}{'of copy':>8}"
+    f"{'error':>9}{'cuFFT':>9}  plan"
+)
+
+
+def fault_of(row: Row) -> Optional[str]:
+    """Why a row is a failure or a wrong result; None if it is sound."""
+    if "failure" in row:
+        return f"FAILED: {row['failure']}"
+    if "bound" in row and (row["error"] is None or row["error"] > row["bound"]):
+        return f"WRONG: the error should be at most {row['bound']:g}"
+    return None
+
+
+def label(row: Row) -> str:
+    """Tells a row from the others of its section."""
+    words = [
+        row["work"],
+        row.get("size"),
+        row.get("input"),
+        row.get("cache"),
+        row.get("side"),
+    ]
+    if row.get("algorithm", "auto") != "auto":
+        words.append(row["algorithm"])
+    if "hop" in row:
+        words.append(f"hop {row['hop']}")
+    for key, name in (("batch_bytes", "batch"), ("ring_bytes", "rings")):
+        if row.get(key):
+            words.append(f"{name} {row[key] / (1 << 20):g} MiB")
+    if "threads" in row:
+        words.append(f"{row['threads']} threads")
+    return " ".join(filter(None, words))
+
+
+class Printer:
+    """Prints each row at once, under its section's heading."""
+
+    def __init__(self, silent: bool) -> None:
+        self._silent = silent
+        self._section = ""
+        self._notes: set[str] = set()
+
+    def line(self, text: str) -> None:
+        if not self._silent:
+            print(text.rstrip(), flush=True)
+
+    def row(self, row: Row) -> None:
+        if row["section"] != self._section:
+            self._section = row["section"]
+            self.line(f"\n[{self._section}]")
+            if self._section not in (*FLOWGRAPHS, "link", "latency", "make"):
+                self.line(_KERNEL_HEADING)
+        note = row.get("why_no_cufft")
+        if note and note not in self._notes:
+            self._notes.add(note)
+            self.line(f"(No cuFFT: {note})")
+        self.line(f"{_describe(row)}  {fault_of(row) or ''}")
+
+    def summary(self, targets: list[Row]) -> None:
+        if targets:
+            self.line(f"\n{'Target':<56}{'measured':>9}{'needs':>9}")
+        for target in targets:
+            needs = f"{target['relation']} {target['needed']:g}"
+            verdict = "met" if target["met"] else "MISSED"
+            self.line(
+                f"{target['name']:<56}{target['measured']:>9.3g}{needs:>9}"
+                f"  {verdict:<7}{target['detail']}"
+            )
+
+
+def _with_spread(row: Row, key: str, scale: float = 1) -> str:
+    if row.get(key) is None:
+        return "-"
+    return f"{row[key] * scale:.4g} ~{row[key + '_spread'] or 0:.1%}"
+
+
+def _describe(row: Row) -> str:
+    if "plan" in row:
+        return _describe_kernel(row)
+    text = ""
+    if "link" in row:
+        text = f"{_with_spread(row, 'link')} GB/s each way"
+    elif "rate" in row:
+        text = f"{_with_spread(row, 'rate')} Gsample/s"
+    elif "stock_copy" in row:
+        text = (
+            f"{_with_spread(row, 'ours', 1e6)} us; "
+            f"stock copy {_with_spread(row, 'stock_copy', 1e6)} us"
+        )
+    elif "without_block" in row:
+        text = "{with_block:.1%} of a core; {without_block:.1%} without it".format(**row)
+    elif "seconds" in row:
+        text = f"{row['seconds']:.3f} s"
+    return f"{label(row):<48}{text}"
+
+
+def _describe_kernel(row: Row) -> str:
+    def over(key: str, form: str) -> str:
+        return (
+            format(row["ours"] / row[key], form)
+            if row.get("ours") and row.get(key)
+            else "-"
+        )
+
+    def error(key: str) -> str:
+        return "-" if key not in row else "NaN" if row[key] is None else f"{row[key]:.2e}"
+
+    text = (
+        f"{label(row):<24}{_with_spread(row, 'ours'):>15}{_with_spread(row, 'cufft'):>15}"
+        f"{over('cufft', '.2f'):>7}{over('copy', '.0%'):>8}"
+        f"{error('error'):>9}{error('cufft_error'):>9}  {row['plan']}"
+    )
+    if "after_share" in row:
+        text += (
+            f"\n    the kernels before and after the unfused FFT: "
+            f"{row['before_share']:.0%} and {row['after_share']:.0%} of the copy rate"
+        )
+    return text

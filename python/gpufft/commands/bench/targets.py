@@ -1,0 +1,271 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The project's speed targets, each as a ratio within one run."""
+
+import operator
+from statistics import geometric_mean
+from typing import Any, Iterator, Optional
+
+from .jobs import ELEMENTWISE, SIZE_GROUPS, TRANSFORMS, Row
+from .table import fault_of, label
+
+# VkFFT 1.3.4's speed over cuFFT's for complex f32, on an NVIDIA H200.
+VKFFT_RATIOS = {
+    64: 0.96, 1024: 0.98, 4096: 1.00, 8192: 1.00, 16384: 1.06, 65536: 0.83, 1048576: 0.89,
+    16777216: 1.05, 1000000: 1.15, 1000: 0.89, 1536: 1.03, 3276: 1.10, 10000: 0.65,
+    1023: 1.89, 4092: 1.18, 16368: 1.84, 127: 4.01, 139: 0.78, 839: 1.00, 1009: 1.25,
+    4093: 0.87, 8191: 2.73, 10007: 2.46, 65537: 1.87, 1000003: 1.76,
+}
+_FUSED_SPECTRUM_GAINS = {"1024": 4, "4096": 3.5, "16384": 2.5}
+_SAMPLE_BYTES = {"ci16": 4, "ci8": 2}
+_RELATIONS = {">=": operator.ge, "<=": operator.le}
+
+Figures = list[tuple[float, Row]]
+"""A figure for each of some rows."""
+
+
+def summarize(rows: list[Row], has_gpu: bool) -> list[Row]:
+    """Each target that the rows bear on. Failed and wrong rows count toward no other."""
+    sound = [row for row in rows if not fault_of(row)]
+    faults = [label(row) for row in rows if fault_of(row)]
+    found = [
+        _target(
+            "rows that failed or were wrong", len(faults), "<=", 0, ", ".join(faults[:8])
+        )
+    ]
+    if has_gpu:
+        for part in (_transforms, _other_kernels, _flowgraphs, _responsiveness):
+            found += part(sound)
+    else:
+        found += _cpu_flowgraphs(sound)
+    return [target for target in found if target]
+
+
+def _target(
+    name: str, measured: float, relation: str, needed: float, detail: str = ""
+) -> Row:
+    return {
+        "name": name,
+        "measured": measured,
+        "relation": relation,
+        "needed": needed,
+        "met": _RELATIONS[relation](measured, needed),
+        "detail": detail,
+    }
+
+
+def _each(name: str, figures: Figures, relation: str, needed: float) -> Row:
+    """A target that every figure must meet; empty if there are none."""
+    if not figures:
+        return {}
+    figures = sorted(figures, key=operator.itemgetter(0), reverse=relation == "<=")
+    missed = [pair for pair in figures if not _RELATIONS[relation](pair[0], needed)]
+    named = ", ".join(
+        f"{label(row)}: {figure:.3g}" for figure, row in missed[:6] or figures[:1]
+    )
+    detail = (
+        f"{len(missed)} of {len(figures)} miss: {named}" if missed else f"worst: {named}"
+    )
+    return _target(name, figures[0][0], relation, needed, detail)
+
+
+def _mean(name: str, figures: Figures, relation: str, needed: float) -> Row:
+    if not figures:
+        return {}
+    mean = geometric_mean([figure for figure, _ in figures])
+    return _target(
+        name,
+        mean,
+        relation,
+        needed,
+        f"of {len(figures)}; " + _each(name, figures, relation, needed)["detail"],
+    )
+
+
+def _where(rows: list[Row], **fields: Any) -> list[Row]:
+    """The rows in which each field has the value given, or one of a list of them."""
+
+    def matches(row: Row) -> bool:
+        return all(
+            row.get(key) in (value if isinstance(value, list) else [value])
+            for key, value in fields.items()
+        )
+
+    return list(filter(matches, rows))
+
+
+def _ratios(rows: list[Row], top: str = "ours", bottom: str = "cufft") -> Figures:
+    return [
+        (row[top] / row[bottom], row) for row in rows if row.get(top) and row.get(bottom)
+    ]
+
+
+def _transforms(rows: list[Row]) -> Iterator[Row]:
+    def c2c(sizes: list[int]) -> Figures:
+        return _ratios(_where(rows, section="c2c", size=[str(size) for size in sizes]))
+
+    group = "small powers of two"
+    yield _each(f"c2c over cuFFT, {group}, each", c2c(SIZE_GROUPS[group]), ">=", 0.97)
+    for group, needed in (("smooth", 1.05), ("large", 1.1), ("awkward", 1.8)):
+        yield _mean(
+            f"c2c over cuFFT, {group}, mean", c2c(SIZE_GROUPS[group]), ">=", needed
+        )
+    over_vkfft = [
+        (ratio / VKFFT_RATIOS[int(row["size"])], row)
+        for ratio, row in c2c(SIZE_GROUPS["awkward"])
+        if int(row["size"]) in VKFFT_RATIOS
+    ]
+    yield _each("c2c over VkFFT's ratio on an H200, awkward, each", over_vkfft, ">=", 1)
+    yield _each(
+        "c2c over cuFFT at 509, 1009 and 2039, each", c2c([509, 1009, 2039]), ">=", 1
+    )
+    for section, needed in (("r2c", 1.4), ("c2r", 1.4), ("c2c64", 1.2), ("random", 1.3)):
+        ratios = _ratios(_where(rows, section=section))
+        yield _mean(f"{section} over cuFFT, mean", ratios, ">=", needed)
+    yield _each(
+        "any one size over cuFFT", _ratios(_where(rows, section=TRANSFORMS)), ">=", 0.9
+    )
+    yield _each("2-D over cuFFT, each", _ratios(_where(rows, section="2d")), ">=", 1)
+
+    errors = _ratios(
+        _where(rows, section=[*TRANSFORMS, "random", "2d"]), "error", "cufft_error"
+    )
+    yield _mean("our error over cuFFT's, mean", errors, "<=", 1)
+    yield _each("our error over cuFFT's, each", errors, "<=", 1.5)
+
+
+def _other_kernels(rows: list[Row]) -> Iterator[Row]:
+    spectra = _where(rows, section="spectrum")
+    for size, needed in _FUSED_SPECTRUM_GAINS.items():
+        yield _each(
+            f"fused spectrum over cuFFT between two kernels, {size}",
+            _ratios(_where(spectra, size=size)),
+            ">=",
+            needed,
+        )
+    shares = [(min(row["before_share"], row["after_share"]), row) for row in spectra]
+    yield _each("those two kernels over the copy rate, each", shares, ">=", 0.8)
+    for name, works in (("elementwise", ELEMENTWISE), ("transpose", ["transpose"])):
+        ratios = _ratios(_where(rows, section="vector", work=works), "ours", "copy")
+        yield _each(f"{name} over the copy rate, each", ratios, ">=", 0.8)
+    # A peer that is itself wrong would make its ratio meaningless.
+    peer_errors = [
+        (
+            row["cufft_error"] / row["bound"] if row["cufft_error"] is not None else 1e9,
+            row,
+        )
+        for row in rows
+        if "cufft_error" in row
+    ]
+    yield _each(
+        "cuFFT's error over our bound, to check the comparison", peer_errors, "<=", 10
+    )
+
+
+def _best(rows: list[Row], **fields: Any) -> Optional[Row]:
+    found = _where(rows, **fields)
+    return max(found, key=operator.itemgetter("rate")) if found else None
+
+
+def _over(name: str, row: Optional[Row], other: Optional[Row], needed: float) -> Row:
+    if not row or not other:
+        return {}
+    return _target(
+        name,
+        row["rate"] / other["rate"],
+        ">=",
+        needed,
+        f"{label(row)}: {row['rate']:.3g} against {other['rate']:.3g} Gsample/s",
+    )
+
+
+def _flowgraphs(rows: list[Row]) -> Iterator[Row]:
+    def link(work: str, sample_bytes: int) -> Optional[Row]:
+        return next(
+            ({"rate": row["link"] / sample_bytes} for row in _where(rows, work=work)),
+            None,
+        )
+
+    def best(
+        work: str, side: str = "ours", hop: Optional[int] = None, **more: Any
+    ) -> Optional[Row]:
+        return _best(rows, work=work, side=side, hop=hop, **{"size": "4096", **more})
+
+    two_way, by_default = link("both_ways", 8), best("fft", batch_bytes=0)
+    yield _over(
+        "flowgraph fft over the two-way link, best batch", best("fft"), two_way, 0.9
+    )
+    yield _over("flowgraph fft over the two-way link, default", by_default, two_way, 0.7)
+    yield _over(
+        "flowgraph fft over stock at its best, default",
+        by_default,
+        best("fft", "stock"),
+        8,
+    )
+    for name, sample_bytes in _SAMPLE_BYTES.items():
+        yield _over(
+            f"flowgraph spectrum {name} over the upload rate, best batch",
+            best("spectrum", input=name),
+            link("upload", sample_bytes),
+            0.95,
+        )
+    yield _over(
+        "flowgraph spectrum ci16 over stock at its best, default",
+        best("spectrum", input="ci16", batch_bytes=0),
+        best("spectrum", "stock", input="ci16"),
+        20,
+    )
+    yield _over(
+        "flowgraph spectrum ci16, 75% overlap over none",
+        best("spectrum", input="ci16", hop=1024),
+        best("spectrum", input="ci16"),
+        0.8,
+    )
+    for taps in ("1024", "16384"):
+        yield _over(
+            f"fft_filter_ccc over stock at its best, {taps} taps",
+            best("filter", size=taps, batch_bytes=0),
+            best("filter", "stock", size=taps),
+            30,
+        )
+    yield _over(
+        "fft, multiply, fft over one fft, default",
+        best("chain", batch_bytes=0),
+        by_default,
+        0.9,
+    )
+
+
+def _responsiveness(rows: list[Row]) -> Iterator[Row]:
+    delays = [
+        ((row["ours"] - row["stock_copy"]) * 1e6, row)
+        for row in _where(rows, work="latency")
+    ]
+    yield _each("a lone frame, microseconds more than stock copy", delays, "<=", 60)
+    cores = [
+        (row["with_block"] - row["without_block"], row)
+        for row in _where(rows, work="cpu_use")
+    ]
+    yield _each("share of a core at 20 Msample/s", cores, "<=", 0.15)
+
+    def is_power_of_two(row: Row) -> bool:
+        return row["size"].isdigit() and bin(int(row["size"])).count("1") == 1
+
+    cold = _where(rows, work="make", cache="cold")
+    for name, made, needed in (
+        ("cold, powers of two", [row for row in cold if is_power_of_two(row)], 2.0),
+        ("cold, other sizes", [row for row in cold if not is_power_of_two(row)], 5.0),
+        ("from the cache", _where(rows, work="make", cache="warm"), 0.05),
+    ):
+        seconds = [(row["seconds"], row) for row in made]
+        yield _each(f"seconds to make a block {name}", seconds, "<=", needed)
+
+
+def _cpu_flowgraphs(rows: list[Row]) -> Iterator[Row]:
+    for work, needed in (("fft", 0.9), ("spectrum", 1.0), ("filter", 0.9)):
+        for ours in _where(rows, work=work, side="ours", hop=None, batch_bytes=0):
+            stock = _best(
+                rows, work=work, side="stock", size=ours["size"], input=ours.get("input")
+            )
+            yield _over(
+                f"CPU engine's {work} over stock at its best", ours, stock, needed
+            )

@@ -1,0 +1,171 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""gr-gpufft bench: the shape of its output, its checks and its sums; never its times."""
+
+import importlib.util
+import json
+import pathlib
+import subprocess
+import sys
+import tempfile
+from unittest import mock
+
+import support
+from gnuradio import gr_unittest
+from gnuradio.gpufft.commands.bench import jobs, measure, table, targets
+
+
+def bench(*arguments):
+    return subprocess.run(
+        [sys.executable, "-m", "gnuradio.gpufft", "bench", *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        timeout=900,
+    )
+
+
+def transform(size, ours, cufft=100, error=1e-7):
+    return {
+        "section": "c2c",
+        "work": "c2c",
+        "size": str(size),
+        "plan": "a plan",
+        "copy": 250,
+        "ours": ours,
+        "ours_spread": 0.01,
+        "cufft": cufft,
+        "cufft_spread": 0.01,
+        "error": error,
+        "cufft_error": 2e-7,
+        "bound": 4e-7,
+    }
+
+
+def target_named(words, rows):
+    [found] = [each for each in targets.summarize(rows, True) if words in each["name"]]
+    return found
+
+
+@support.on_each_device
+class Running:
+    def test_every_section(self):
+        done = bench("--device", self.device, "--quick", "--json")
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        results = json.loads(done.stdout)
+        on_cpu = self.device == "cpu"
+        self.assertEqual(
+            {row["section"] for row in results["rows"]},
+            set([*jobs.FLOWGRAPHS, "latency"] if on_cpu else jobs.SECTIONS),
+        )
+        for row in results["rows"]:
+            self.assertIsNone(table.fault_of(row))
+            self.assertRegex(table._describe(row)[24:], r"\d")
+            if row["section"] in jobs.TRANSFORMS:
+                self.assertTrue(0 < row["error"] <= row["bound"], row)
+            if row["section"] == "spectrum":
+                self.assertLess(
+                    row.get("cufft_error", row.get("unfused_error")), row["bound"]
+                )
+        self.assertGreater(len(results["summary"]), 3)
+
+    def test_a_failed_row_stops_no_other(self):
+        section, status_of_rest = (
+            ("flow-fft", "Gsample/s") if self.device == "cpu" else ("c2c", "e-0")
+        )
+        done = bench(
+            "--device",
+            self.device,
+            "--quick",
+            "--only",
+            section,
+            "--sizes",
+            "999999999,64",
+        )
+        self.assertEqual(done.returncode, 1)
+        self.assertRegex(
+            done.stdout, f"(?s)999999999[^\n]*FAILED.* 64 [^\n]*{status_of_rest}"
+        )
+
+
+class Reporting(gr_unittest.TestCase):
+    def test_means_are_geometric_and_by_group(self):
+        rows = [transform(127, 800), transform(139, 50), transform(1024, 98)]
+        awkward = target_named("awkward, mean", rows)
+        self.assertAlmostEqual(awkward["measured"], 2)
+        self.assertTrue(awkward["met"] and target_named("small powers", rows)["met"])
+        worst = target_named("any one size", rows)
+        self.assertEqual((worst["measured"], worst["met"]), (0.5, False))
+        self.assertIn("c2c 139", worst["detail"])
+        self.assertAlmostEqual(target_named("VkFFT", rows)["measured"], 0.5 / 0.78)
+
+    def test_a_wrong_result_has_no_speed(self):
+        for error in (5e-7, None):
+            rows = [transform(127, 800, error=error), transform(139, 50)]
+            self.assertEqual(target_named("wrong", rows)["measured"], 1)
+            self.assertAlmostEqual(target_named("awkward, mean", rows)["measured"], 0.5)
+
+    def test_flowgraphs_are_set_against_the_link_and_the_best_stock(self):
+        flow = {"section": "flow-fft", "work": "fft", "size": "4096"}
+        rows = [
+            {"section": "link", "work": "both_ways", "link": 40},
+            {**flow, "side": "ours", "batch_bytes": 0, "rate": 3},
+            {**flow, "side": "ours", "batch_bytes": 1 << 24, "rate": 4},
+            {**flow, "side": "stock", "rate": 0.25},
+            {**flow, "side": "stock", "ring_bytes": 1 << 20, "rate": 0.5},
+        ]
+        for words, ratio in (
+            ("link, best", 0.8),
+            ("link, default", 0.6),
+            ("over stock", 6),
+        ):
+            self.assertAlmostEqual(target_named(words, rows)["measured"], ratio)
+
+    def test_random_sizes_follow_the_seed(self):
+        sizes = jobs.random_sizes(5, 30, 20)
+        self.assertEqual(len(set(sizes)), 30)
+        self.assertEqual(sizes, jobs.random_sizes(5, 30, 20))
+        self.assertNotEqual(sizes, jobs.random_sizes(6, 30, 20))
+
+    def test_a_crash_costs_one_row(self):
+        with tempfile.TemporaryDirectory() as folder:
+            program = pathlib.Path(folder, "crashes")
+            program.write_text(
+                "#!/bin/sh\nshift 2\nfor job; do\n"
+                "case $job in *=2) kill -KILL $$;; esac; echo {}; done\n"
+            )
+            program.chmod(0o700)
+            planned = [{"section": "c2c", "size": size} for size in "1234"]
+            with mock.patch.object(measure, "_find_program", return_value=str(program)):
+                rows = list(measure.measure(planned, "cpu", True))
+        self.assertEqual(
+            [(row["size"], "failure" in row) for row in rows],
+            [("1", False), ("2", True), ("3", False), ("4", False)],
+        )
+
+    def test_saved_results_are_shown_and_drawn(self):
+        if not importlib.util.find_spec("matplotlib"):
+            self.skipTest("there is no matplotlib")
+        with tempfile.TemporaryDirectory() as folder:
+            saved, picture = pathlib.Path(folder, "saved.json"), pathlib.Path(
+                folder, "plot.png"
+            )
+            saved.write_text(
+                json.dumps({"device": "gpu:0 A card", "rows": [transform(127, 250)]})
+            )
+            done = bench("--load", saved, "--plot", picture)
+            self.assertRegex(done.stdout, r"c2c 127 +250 .* 100 .* 2\.50 +100%")
+            self.assertEqual(picture.read_bytes()[1:4], b"PNG")
+
+    def test_bad_arguments_are_named(self):
+        for arguments, words in (
+            (["--only", "c2x"], "'c2x' is not one of"),
+            (["--sizes", "0"], "'0' is not a size"),
+            (["--device", "cpu", "--only", "c2c"], "without a GPU"),
+            (["--load", __file__], "does not hold results"),
+        ):
+            done = bench(*arguments)
+            self.assertNotEqual(done.returncode, 0)
+            self.assertIn(words, done.stderr)
+
+
+if __name__ == "__main__":
+    support.main()
