@@ -155,7 +155,9 @@ cpp_templates:
         <% from gnuradio.gpufft.companion import cpp %>\
         {
             gpufft::bluestein_options options;
-            options.band = ${cpp.value(band)};
+        % if band() is not None:
+            options.band = {${cpp.edges(band)}};
+        % endif
             options.points = ${cpp.value(points)};
             options.inverse = ${cpp.value(inverse)};
             options.window = ${cpp.window(window)};
@@ -174,6 +176,9 @@ cpp_templates:
     - |-
         <% from gnuradio.gpufft.companion import cpp %>\
         set_window(${cpp.window(window)})
+    - |-
+        <% from gnuradio.gpufft.companion import cpp %>\
+        set_band(${cpp.edges(band)})
     link: ['gnuradio::gnuradio-gpufft', 'gnuradio::gnuradio-fft']
     packages: [gnuradio-gpufft]
 

@@ -172,7 +172,7 @@ cpp_templates:
             options.algorithm = gpufft::algorithm::${"automatic" if algorithm == "auto" else algorithm};
             options.device = ${cpp.value(device)};
             options.batch_bytes = ${cpp.value(batch_bytes)};
-            this->${id} = gpufft::fft::make(${cpp.value(size)}, options);
+            this->${id} = gpufft::fft::make(${cpp.shape(size)}, options);
         }
     callbacks:
     - |-

@@ -127,7 +127,7 @@ cpp_templates:
             options.algorithm = gpufft::algorithm::${"automatic" if algorithm == "auto" else algorithm};
             options.device = ${cpp.value(device)};
             options.batch_bytes = ${cpp.value(batch_bytes)};
-            this->${id} = gpufft::irfft::make(${cpp.value(size)}, options);
+            this->${id} = gpufft::irfft::make(${cpp.shape(size)}, options);
         }
     link: ['gnuradio::gnuradio-gpufft']
     packages: [gnuradio-gpufft]

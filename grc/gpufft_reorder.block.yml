@@ -88,7 +88,7 @@ cpp_templates:
             options.device = ${cpp.value(device)};
             options.batch_bytes = ${cpp.value(batch_bytes)};
             this->${id} = gpufft::reorder::make(
-                ${cpp.value(size)}, gpufft::reorder_op::${op}, options);
+                ${cpp.shape(size)}, gpufft::reorder_op::${op}, options);
         }
     link: ['gnuradio::gnuradio-gpufft']
     packages: [gnuradio-gpufft]

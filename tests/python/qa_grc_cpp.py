@@ -10,6 +10,7 @@ import numpy as np
 
 import companion
 import support
+from companion import entry
 from companion_cases import BLOCKS, VARIABLES
 from recording_files import FolderTest
 
@@ -56,6 +57,15 @@ class qa_grc_cpp(FolderTest):
     def test_every_block(self):
         graph = companion.harness(VARIABLES + BLOCKS, output_language="cpp")
         self.assertNotIn("error", self.build_and_run(graph))
+
+    def test_arithmetic_keeps_its_meaning_and_its_variables(self):
+        zoom = entry(
+            "zoom", "gpufft_bluestein", size=4, band="(-1 / n, 2**-2)", points="n // 3"
+        )
+        graph = companion.harness([*VARIABLES, zoom], output_language="cpp")
+        code = (companion.generate(graph, self.folder) / "graph.cpp").read_text()
+        self.assertIn("options.points = std::floor(1.0 * n / 3);", code)
+        self.assertIn("zoom->set_band((1.0 * (-1) / this->n), std::pow(2, (-2)));", code)
 
     def test_round_trip_example(self):
         path = companion.SOURCE / "examples" / "real_round_trip.grc"

@@ -2,8 +2,8 @@
 """Turns the parameters of the Companion blocks into C++.
 
 A parameter is Companion's template argument: its text is Python code, and calling it
-gives its value. Code that is also C++ is kept, so that variables stay live; anything
-else is replaced by its value.
+gives its value. Arithmetic is translated, so that its variables stay live; any other
+code is replaced by its value.
 """
 
 import ast
@@ -15,17 +15,33 @@ import numpy as np
 
 from . import is_per_axis
 
-# Division is left out, as C++ would round it for integers.
-_ARITHMETIC = (ast.BinOp, ast.UnaryOp, ast.Add, ast.Sub, ast.Mult, ast.USub)
+_OPERATORS: dict[type, str] = {
+    ast.Add: "({} + {})",
+    ast.Sub: "({} - {})",
+    ast.Mult: "({} * {})",
+    ast.Div: "(1.0 * {} / {})",
+    ast.FloorDiv: "std::floor(1.0 * {} / {})",
+    ast.Pow: "std::pow({}, {})",
+}
 _STOCK_WINDOW = re.compile(r"(?:fft\.)?window\.(\w+)\((.*)\)")
 
 
 def value(parameter: Any) -> str:
-    """A number, a flag, a string, nothing, or a list of those."""
+    """A number, a flag, a string or nothing."""
     is_scalar = isinstance(parameter(), (int, float, str))
-    if is_scalar and _is_also_cpp(str(parameter)):
-        return str(parameter)
-    return _literal(parameter())
+    terms = _translate(str(parameter)) if is_scalar else None
+    return terms[0] if terms else _literal(parameter())
+
+
+def shape(parameter: Any) -> str:
+    """A gpufft::shape, from a length or several."""
+    lengths = (f"std::size_t({term})" for term in _terms(parameter))
+    return "{" + ", ".join(lengths) + "}"
+
+
+def edges(band: Any) -> str:
+    """A band's two frequencies, as arguments."""
+    return "" if band() is None else ", ".join(_terms(band))
 
 
 def vector(parameter: Any, element: str) -> str:
@@ -33,22 +49,19 @@ def vector(parameter: Any, element: str) -> str:
     code, values = str(parameter), parameter()
     if code.isidentifier() and isinstance(values, (list, tuple)):
         return f"std::vector<{element}>(std::begin({code}), std::end({code}))"
-    if code.isidentifier() and isinstance(values, (int, float, complex)):
-        return f"std::vector<{element}>(1, {code})"
+    if isinstance(values, (int, float, complex)) and (terms := _translate(code)):
+        return f"std::vector<{element}>(1, {terms[0]})"
     numbers = np.ravel([] if values is None else values)
-    kind = (
-        complex if "complex" in element else int if element in ("int", "bool") else float
-    )
-    return f"std::vector<{element}>{_literal([kind(number) for number in numbers])}"
+    kind = "complex" if "complex" in element else element
+    return f"std::vector<{element}>{_literal(numbers.astype(kind))}"
 
 
 def window(parameter: Any) -> str:
     """A gpufft::window."""
     if isinstance(parameter(), str):
         return f"gpufft::window({value(parameter)})"
-    return (
-        f"gpufft::window({stock_window(str(parameter)) or vector(parameter, 'double')})"
-    )
+    values = stock_window(str(parameter)) or vector(parameter, "double")
+    return f"gpufft::window({values})"
 
 
 def window_option(parameter: Any) -> str:
@@ -68,22 +81,39 @@ def window_setter(parameter: Any) -> str:
 def stock_window(code: str) -> Optional[str]:
     """Translates a call such as window.hann(size), if that is what `code` is."""
     match = _STOCK_WINDOW.fullmatch(code)
-    if match and all(_is_also_cpp(argument) for argument in match[2].split(",")):
-        return f"gr::fft::window::{match[1]}({match[2]})"
+    if match and (arguments := _translate(match[2])):
+        return f"gr::fft::window::{match[1]}({', '.join(arguments)})"
     return None
 
 
-def _is_also_cpp(code: str) -> bool:
-    """Whether the code is only sums and products of variables and real numbers."""
+def _terms(parameter: Any) -> list[str]:
+    """An expression for each of the parameter's numbers."""
+    numbers = np.ravel(parameter())
+    terms = _translate(str(parameter)) or []
+    return terms if len(terms) == len(numbers) else [_literal(n) for n in numbers]
+
+
+def _translate(code: str) -> Optional[list[str]]:
+    """Each item of a tuple of arithmetic, or the only one; None for other code."""
     try:
         tree = ast.parse(code.strip(), mode="eval").body
+        items = tree.elts if isinstance(tree, (ast.Tuple, ast.List)) else [tree]
+        return [_arithmetic(item) for item in items]
     except SyntaxError:
-        return False
-    return all(
-        isinstance(node, (*_ARITHMETIC, ast.Name, ast.Load))
-        or (isinstance(node, ast.Constant) and type(node.value) in (int, float))
-        for node in ast.walk(tree)
-    )
+        return None
+
+
+def _arithmetic(node: ast.expr) -> str:
+    if isinstance(node, ast.Name):
+        return node.id
+    if isinstance(node, ast.Constant) and type(node.value) in (int, float):
+        return repr(node.value)
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+        return f"(-{_arithmetic(node.operand)})"
+    if isinstance(node, ast.BinOp) and type(node.op) in _OPERATORS:
+        operands = _arithmetic(node.left), _arithmetic(node.right)
+        return _OPERATORS[type(node.op)].format(*operands)
+    raise SyntaxError("not plain arithmetic")
 
 
 def _axis_windows(windows: Any) -> str:
