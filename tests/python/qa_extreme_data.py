@@ -81,7 +81,8 @@ class qa_extreme_data:
 
     def test_spectrum_levels_at_both_ends_of_the_range(self):
         rng = np.random.default_rng(0)
-        for rms in (1e-15, 1e30 / 64):
+        # A GPU sums in f32, which must hold the power itself.
+        for rms in (1e-15, 1e30 / 64 if self.device == "cpu" else 1e18):
             with self.subTest(rms=rms):
                 samples = support.noise(rng, 256, rms=rms)
                 checks.assert_levels(self.spectrum(samples)[0],
