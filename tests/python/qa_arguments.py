@@ -1,0 +1,204 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""A bad argument is refused at once, by name, and a good one in any usual form is taken."""
+
+import os
+import resource
+import subprocess
+import sys
+
+import numpy as np
+from gnuradio import gpufft, gr_unittest
+
+import support
+
+# The least that makes each block.
+BLOCKS = {
+    "fft": {"size": 8},
+    "rfft": {"size": 8},
+    "irfft": {"size": 8},
+    "bluestein": {"size": 8},
+    "spectrum": {"size": 8},
+    "multiply": {"size": 8},
+    "convolve": {"size": 8},
+    "reorder": {"size": 8, "op": "reverse"},
+    "convert": {"size": 8, "source": "cf32", "target": "ci16"},
+    "math": {"size": 8, "op": "pow"},
+    "identity": {"size": 8},
+    **dict.fromkeys(["fft_vcc", "fft_vfc"], {"fft_size": 8, "forward": True, "window": []}),
+    **dict.fromkeys(["logpwrfft_c", "logpwrfft_f"], {
+        "sample_rate": 1e3, "fft_size": 8, "ref_scale": 2, "frame_rate": 30,
+        "avg_alpha": 0.5, "average": True}),
+    **dict.fromkeys(["fft_filter_ccc", "fft_filter_ccf", "fft_filter_fff"],
+                    {"decimation": 1, "taps": [1]}),
+}
+
+# The block, its arguments, and what the message must hold.
+BAD_VALUES = [
+    ("fft", {"size": (2**14, 2**14)}, "size 134217728 (16384, 16384)"),
+    ("fft", {"size": (2**32, 2**32)}, "size 134217728"),
+    ("fft", {"size": (2, 2, 2, 2)}, "size three (2, 2, 2, 2)"),
+    ("fft", {"size": (4, 0)}, "size (4, 0)"),
+    ("fft", {"size": ()}, "size ()"),
+    ("fft", {"size": 2**27, "precision": "f64", "window": "hann"}, 'ports="stream"'),
+    ("fft", {"window": np.ones(7)}, "window 8 7"),
+    ("fft", {"window": "kaiser"}, "window 'kaiser' 'blackmanharris'"),
+    ("fft", {"window": 7 * [1] + [np.nan]}, "window[7] finite nan"),
+    ("fft", {"size": (4, 8), "window": 3 * ["hann"]}, "window 2 3"),
+    ("fft", {"size": (4, 8), "window": np.ones(8)}, "window 4 8"),
+    ("fft", {"size": (4, 8), "shift": [True]}, "shift 2 1"),
+    ("fft", {"size": (4, 8), "axes": (2,)}, "axes -2 1 2"),
+    ("fft", {"size": (4, 8), "axes": (1, -1)}, "axes repeated"),
+    ("fft", {"size": (4, 8), "axes": ()}, "axes ()"),
+    ("fft", {"size": (4, 8), "stride": 40}, "stride 40 (4, 8)"),
+    ("fft", {"stride": 7}, "stride 8 7"),
+    ("fft", {"stride": -1}, "stride -1"),
+    ("fft", {"norm": "unit"}, "norm 'unit' 'ortho'"),
+    ("fft", {"output": "phase"}, "output 'phase' 'magnitude'"),
+    ("fft", {"precision": "f8"}, "precision 'f8' 'bf16'"),
+    ("fft", {"ports": "pdu"}, "ports 'pdu' 'stream'"),
+    ("fft", {"layout": "planar"}, "layout 'planar' 'split'"),
+    ("fft", {"algorithm": "winograd"}, "algorithm 'winograd' 'rader'"),
+    ("fft", {"size": 12, "algorithm": "radix2"}, "algorithm radix2 12"),
+    ("rfft", {"size": (7, 8), "algorithm": "rader"}, "algorithm rader 8"),
+    ("irfft", {"size": 4097, "algorithm": "direct"}, "algorithm direct 4096 4097"),
+    ("irfft", {"stride": 4}, "stride 5 4"),
+    ("bluestein", {"points": 4}, "points 4 band"),
+    ("bluestein", {"band": (0, 0.1), "shift": True}, "shift band"),
+    ("bluestein", {"band": (0, 0.1), "points": 0}, "points 0"),
+    ("bluestein", {"band": (0, np.inf)}, "band finite inf"),
+    ("bluestein", {"band": (0, 0.1, 0.2)}, "band two 3"),
+    ("spectrum", {"input": "cu16"}, "input 'cu16' 'ci16'"),
+    ("spectrum", {"window": np.ones(12)}, "window multiple 8 12"),
+    ("spectrum", {"window": np.zeros(8)}, "window 0"),
+    ("spectrum", {"window": 4 * [1, -1]}, "window 0"),
+    ("spectrum", {"hop": 0}, "hop 0"),
+    ("spectrum", {"average": -3}, "average -3"),
+    ("spectrum", {"detector": "median"}, "detector 'median' 'max'"),
+    ("spectrum", {"detector": ("max", "max")}, "detector repeated"),
+    ("spectrum", {"detector": ()}, "detector ()"),
+    ("spectrum", {"scale": "volts"}, "scale 'volts' 'density'"),
+    ("spectrum", {"sample_rate": 0}, "sample_rate 0"),
+    ("spectrum", {"alpha": 1.5}, "alpha 1.5"),
+    ("spectrum", {"alpha": np.nan}, "alpha nan"),
+    ("multiply", {"by": [1, 2]}, "by 8 2"),
+    ("multiply", {"by": []}, "by []"),
+    ("multiply", {"by": np.ones((2, 4))}, "by (2, 4)"),
+    ("convolve", {"reference": np.ones(9)}, "reference 8 9"),
+    ("reorder", {"op": "transpose"}, "size rows 8"),
+    ("reorder", {"size": (2, 4)}, "size reverse (2, 4)"),
+    ("reorder", {"size": 12, "op": "bit_reverse"}, "size power 12"),
+    ("reorder", {"op": "rotate"}, "op 'rotate' 'transpose'"),
+    ("convert", {"target": "ci32"}, "target 'ci32' 'rbf16'"),
+    ("math", {"op": "gamma"}, "op 'gamma' 'erf'"),
+    ("math", {"exponent": np.nan}, "exponent nan"),
+    ("identity", {"format": "float"}, "format 'float' 'cf32'"),
+    ("fft_vcc", {"nthreads": 0}, "nthreads 0"),
+    ("logpwrfft_c", {"frame_rate": 0}, "frame_rate 0"),
+    ("logpwrfft_c", {"frame_rate": 1e-300}, "decimation frame_rate"),
+    ("logpwrfft_c", {"ref_scale": -1}, "ref_scale -1"),
+    ("logpwrfft_f", {"avg_alpha": 2}, "avg_alpha 2"),
+    ("logpwrfft_f", {"win": lambda n: np.ones(n + 1)}, "window 8 9"),
+    ("fft_filter_ccc", {"taps": []}, "taps 16777216 0"),
+    ("fft_filter_ccf", {"decimation": 0}, "decimation 0"),
+    ("fft_filter_fff", {"decimation": 2**24 + 1}, "decimation 16777216 16777217"),
+]
+
+BAD_TYPES = [
+    ("fft", {"window": 5}, "window sequence 5"),
+    ("fft", {"window": 8 * [1j]}, "window real"),
+    ("fft", {"inverse": "yes"}, "inverse 'yes'"),
+    ("fft", {"norm": 1}, "norm 1 'ortho'"),
+    ("fft", {"axes": [0.5]}, "axes integer 0.5"),
+    ("spectrum", {"sample_rate": "2M"}, "sample_rate '2M'"),
+    ("spectrum", {"reset_tag": 3}, "reset_tag string 3"),
+    ("multiply", {"by": "two"}, "by 'two'"),
+    ("logpwrfft_c", {"win": 8 * [1]}, "win function"),
+    ("fft_filter_fff", {"taps": [1j]}, "taps real"),
+    ("fft_filter_ccc", {"taps": None}, "taps None"),
+]
+
+
+def make(name, **arguments):
+    return getattr(gpufft, name)(**{"device": "cpu", **BLOCKS[name], **arguments})
+
+
+class arguments(gr_unittest.TestCase):
+    def assert_refused(self, kind, words, function, *values, **keywords):
+        with self.subTest(words=words, values=values):
+            with self.assertRaises(kind) as caught:
+                function(*values, **keywords)
+            for word in words.split():
+                self.assertIn(word, str(caught.exception))
+
+    def test_what_every_block_takes(self):
+        for name, least in BLOCKS.items():
+            self.assertEqual(make(name).device(), "cpu")
+            self.assertEqual(make(name).error(), "")
+            self.assertTrue(make(name).plan())
+            self.assertTrue(getattr(gpufft, name).__doc__)
+            cases = [(ValueError, "batch_bytes", -1), (ValueError, "batch_bytes", 2**30 + 1),
+                     (ValueError, "device", "tpu"), (TypeError, "device", 0)]
+            for size in least.keys() & {"size", "fft_size"}:
+                cases += [(ValueError, size, value) for value in (0, -4, 2**27 + 1, 2**70)]
+                cases += [(TypeError, size, value) for value in (8.0, "8", None, True)]
+            for kind, key, value in cases:
+                self.assert_refused(kind, f"{key} {value}", make, name, **{key: value})
+
+    def test_bad_values_cost_no_memory(self):
+        before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        for name, given, words in BAD_VALUES:
+            self.assert_refused(ValueError, words, make, name, **given)
+        grown_kib = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
+        self.assertLess(grown_kib, 100 << 10)
+
+    def test_bad_types(self):
+        for name, given, words in BAD_TYPES:
+            self.assert_refused(TypeError, words, make, name, **given)
+
+    def test_bad_setters(self):
+        for words, setter, value in [
+            ("window 8 3", make("rfft").set_window, [1, 2, 3]),
+            ("set_band band", make("bluestein").set_band, (0, 0.1)),
+            ("set_by second", make("multiply").set_by, 2),
+            ("by 8 3", make("multiply", by=2).set_by, [1, 2, 3]),
+            ("set_reference second", make("convolve").set_reference, np.ones(8)),
+            ("exponent inf", make("math").set_exponent, np.inf),
+            ("average 0", make("spectrum").set_average, 0),
+            ("alpha 0", make("spectrum").set_alpha, 0),
+            ("decimation nan", make("logpwrfft_c").set_decimation, np.nan),
+            ("taps 0", make("fft_filter_ccf").set_taps, []),
+        ]:
+            self.assert_refused(ValueError, words, setter, value)
+
+    def test_a_refused_setter_changes_nothing(self):
+        block, samples = make("fft", size=(2, 4), window="hamming"), np.arange(8)
+        self.assertRaises(ValueError, block.set_window, [[1, 2], [1, 2, 3]])
+        expected = support.run(make("fft", size=(2, 4), window="hamming"), samples)
+        np.testing.assert_array_equal(support.run(block, samples), expected)
+
+    def test_a_missing_gpu_is_never_replaced(self):
+        with self.assertRaisesRegex(RuntimeError, "no GPU is available|there is no gpu:99"):
+            make("fft", device="gpu:99")
+
+    def test_the_environment_replaces_auto(self):
+        code = "from gnuradio import gpufft; print(gpufft.fft(8).device())"
+        printed = subprocess.check_output([sys.executable, "-c", code], text=True,
+                                          env={**os.environ, "GPUFFT_DEVICE": "cpu"})
+        self.assertEqual(printed, "cpu\n")
+
+    def test_numpy_values_and_other_spellings(self):
+        samples = np.arange(16)
+        expected = support.run(make("fft", size=(2, 8), axes=[1], window="hann"), samples)
+        hann = np.hanning(9)[:8]
+        for given in [{"size": np.array([2, 8]), "axes": np.int8(-1), "window": "HaNN"},
+                      {"size": [2, np.int64(8)], "axes": range(1, 2), "window": [hann]},
+                      {"size": np.uint16(8), "window": np.repeat(hann, 2)[::2]},
+                      {"window": tuple(hann.astype(np.float32)), "shift": np.False_}]:
+            support.assert_close(support.run(make("fft", **given), samples), expected, 2e-7)
+        for spelling, item_bytes in {"fc32": 8, "sc16": 4, "cs16": 4, "sc8": 2, "cs8": 2}.items():
+            signature = make("spectrum", input=spelling).input_signature()
+            self.assertEqual(signature.sizeof_stream_item(0), item_bytes)
+
+
+if __name__ == "__main__":
+    support.main()
