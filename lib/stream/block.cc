@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "device/registry.h"
+#include "plan/factors.h"
 #include "stream/driver.h"
 #include "stream/edges.h"
 
@@ -72,6 +73,20 @@ bool block::stop()
 {
     d_driver->stop();
     return true;
+}
+
+int block::fixed_rate_ninput_to_noutput(int ninput)
+{
+    const stream::geometry& frames = d_driver->work().frames();
+    return static_cast<int>(ninput / frames.input.frame_items *
+                            frames.output.frame_items);
+}
+
+int block::fixed_rate_noutput_to_ninput(int noutput)
+{
+    const stream::geometry& frames = d_driver->work().frames();
+    return static_cast<int>(plan::divide_up(noutput, frames.output.frame_items) *
+                            frames.input.frame_items);
 }
 
 void block::forecast(int /*noutput_items*/, gr_vector_int& ninput_items_required)

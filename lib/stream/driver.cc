@@ -47,6 +47,7 @@ void driver::declare_true_rate()
 {
     const geometry& frames = d_work->frames();
     d_block.set_relative_rate(frames.output.frame_items, frames.input.frame_items);
+    d_block.set_fixed_rate(false);
 }
 
 /// The scheduler gives a decimator's input room for two outputs' worth of items. Posing
@@ -56,6 +57,8 @@ void driver::ask_for_large_rings()
     const int frame = d_block.output_multiple();
     d_block.set_relative_rate(static_cast<std::uint64_t>(frame),
                               d_work->limits().input.batch);
+    // So that a single-mapped buffer holds whole frames: realigning one corrupts it.
+    d_block.set_fixed_rate(true);
     d_block.set_max_noutput_items(d_block.is_set_max_noutput_items()
                                       ? std::max(d_block.max_noutput_items(), frame)
                                       : std::numeric_limits<int>::max());

@@ -54,7 +54,7 @@ private:
     };
 
     slot& slot_of(std::uint64_t number) { return d_slots[number % d_slots.size()]; }
-    device::stream& stream_for(std::size_t bytes, device::stream& own) const;
+    device::stream& stream_for(std::size_t bytes, std::unique_ptr<device::stream>& own);
 
     std::shared_ptr<operation> d_work;
     std::vector<lane> d_inputs;
@@ -87,9 +87,7 @@ void chain(device::stream& earlier, device::event& point, device::stream& later)
 device_pipeline::device_pipeline(std::shared_ptr<operation> work)
     : d_work(std::move(work)),
       d_slots(d_work->limits().depth),
-      d_compute(*d_work->place().compute),
-      d_uploads(d_work->place().gpu->make_stream()),
-      d_downloads(d_work->place().gpu->make_stream())
+      d_compute(*d_work->place().compute)
 {
     device::device& gpu = *d_work->place().gpu;
     const geometry& frames = d_work->frames();
@@ -117,11 +115,19 @@ void device_pipeline::open(std::vector<route> inputs, std::vector<route> outputs
     }
 }
 
-/// A short copy takes less time than handing over between two streams.
-device::stream& device_pipeline::stream_for(std::size_t bytes, device::stream& own) const
+/// A short copy takes less time than handing over between two streams. A stream is made
+/// when first needed, as a device has few hardware queues and streams beyond share them.
+device::stream& device_pipeline::stream_for(std::size_t bytes,
+                                            std::unique_ptr<device::stream>& own)
 {
     constexpr std::size_t short_copy_bytes = 128 << 10;
-    return bytes < short_copy_bytes ? d_compute : own;
+    if (bytes < short_copy_bytes) {
+        return d_compute;
+    }
+    if (!own) {
+        own = d_work->place().gpu->make_stream();
+    }
+    return *own;
 }
 
 void device_pipeline::submit(const chunk& work, std::vector<tag_t>& tags)
@@ -132,8 +138,8 @@ void device_pipeline::submit(const chunk& work, std::vector<tag_t>& tags)
     place.output = { index, work.first_output, work.size.produced };
     const std::size_t bytes_up = link_bytes(d_inputs, input.items);
     const std::size_t bytes_down = link_bytes(d_outputs, place.output.items);
-    device::stream& up = stream_for(bytes_up, *d_uploads);
-    device::stream& down = stream_for(bytes_down, *d_downloads);
+    device::stream& up = stream_for(bytes_up, d_uploads);
+    device::stream& down = stream_for(bytes_down, d_downloads);
 
     engine::batch data;
     for (std::size_t port = 0; port < d_inputs.size(); ++port) {
@@ -193,7 +199,7 @@ void device_pipeline::close()
 {
     std::exception_ptr failure;
     for (device::stream* queue : { d_uploads.get(), &d_compute, d_downloads.get() }) {
-        if (auto failed = drain(*queue)) {
+        if (auto failed = queue != nullptr ? drain(*queue) : nullptr) {
             failure = std::move(failed);
         }
     }

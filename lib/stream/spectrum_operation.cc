@@ -140,16 +140,20 @@ cut spectrum_operation::next(const offer& given)
     const std::size_t usable = std::min(available - skipped, given.most_taken);
     const std::size_t held = state().unfinished_frames.size();
 
-    std::size_t count = frames_in(held + usable);
-    if (count == 0) {
-        return { skipped, usable, 0 };
+    const std::size_t whole = frames_in(held + usable);
+    const bool skips_gaps =
+        place().gpu && hop() >= length() + wide_gap_bytes / frames().input.item_bytes;
+    const std::size_t count = std::min(
+        { whole, skips_gaps ? 1 : whole, (given.room + 1) * average() - d_averaged - 1 });
+
+    // Ending with a frame leaves the least to carry, but the rest of a burst would then
+    // cost a round trip of its own.
+    const bool ends_burst =
+        place().gpu && !skips_gaps && count == whole && skipped + usable == available;
+    std::size_t taken = usable;
+    if (whole != 0 && !ends_burst) {
+        taken = count == 0 ? 0 : (count - 1) * hop() + length() - held;
     }
-    if (place().gpu && hop() >= length() + wide_gap_bytes / frames().input.item_bytes) {
-        count = 1;
-    }
-    count = std::min(count, (given.room + 1) * average() - d_averaged - 1);
-    // Ending where a frame ends leaves nothing to carry, unless frames overlap.
-    const std::size_t taken = count == 0 ? 0 : (count - 1) * hop() + length() - held;
     return { skipped, taken, (d_averaged + count) / average() };
 }
 

@@ -41,6 +41,8 @@ public:
     bool check_topology(int ninputs, int noutputs) override;
     bool start() override;
     bool stop() override;
+    int fixed_rate_ninput_to_noutput(int ninput) override;
+    int fixed_rate_noutput_to_ninput(int noutput) override;
     void forecast(int noutput_items, gr_vector_int& ninput_items_required) override;
     int general_work(int noutput_items,
                      gr_vector_int& ninput_items,
