@@ -54,8 +54,9 @@ class Feeder(gr.sync_block):
             return -1 if finished else 0
         items, tags = self.pieces[0]
         for offset, key in tags:
-            self.add_item_tag(0, self.nitems_written(0) + int(offset), pmt.intern(key),
-                              pmt.PMT_T)
+            self.add_item_tag(
+                0, self.nitems_written(0) + int(offset), pmt.intern(key), pmt.PMT_T
+            )
         count = _call_size(self.rng, min(len(items), len(output_items[0])))
         output_items[0][:count] = items[:count]
         self.pieces[0] = (items[count:], ())
@@ -75,8 +76,10 @@ class Collector(gr.sync_block):
     def work(self, input_items, output_items):
         count = _call_size(self.rng, len(input_items[0]))
         first = self.nitems_read(0)
-        self.tags += [(self.items + tag.offset - first, str(tag.key))
-                      for tag in self.get_tags_in_range(0, first, first + count)]
+        self.tags += [
+            (self.items + tag.offset - first, str(tag.key))
+            for tag in self.get_tags_in_range(0, first, first + count)
+        ]
         self.pieces.append(input_items[0][:count].tobytes())
         self.items += count
         return count

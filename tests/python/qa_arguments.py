@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""A bad argument is refused at once, by name, and a good one in any usual form is taken."""
+"""A bad argument is refused at once, by name; a good one is taken in any usual form."""
 
 import os
 import resource
@@ -24,12 +24,24 @@ BLOCKS = {
     "convert": {"size": 8, "source": "cf32", "target": "ci16"},
     "math": {"size": 8, "op": "pow"},
     "identity": {"size": 8},
-    **dict.fromkeys(["fft_vcc", "fft_vfc"], {"fft_size": 8, "forward": True, "window": []}),
-    **dict.fromkeys(["logpwrfft_c", "logpwrfft_f"], {
-        "sample_rate": 1e3, "fft_size": 8, "ref_scale": 2, "frame_rate": 30,
-        "avg_alpha": 0.5, "average": True}),
-    **dict.fromkeys(["fft_filter_ccc", "fft_filter_ccf", "fft_filter_fff"],
-                    {"decimation": 1, "taps": [1]}),
+    **dict.fromkeys(
+        ["fft_vcc", "fft_vfc"], {"fft_size": 8, "forward": True, "window": []}
+    ),
+    **dict.fromkeys(
+        ["logpwrfft_c", "logpwrfft_f"],
+        {
+            "sample_rate": 1e3,
+            "fft_size": 8,
+            "ref_scale": 2,
+            "frame_rate": 30,
+            "avg_alpha": 0.5,
+            "average": True,
+        },
+    ),
+    **dict.fromkeys(
+        ["fft_filter_ccc", "fft_filter_ccf", "fft_filter_fff"],
+        {"decimation": 1, "taps": [1]},
+    ),
 }
 
 # The block, its arguments, and what the message must hold.
@@ -136,10 +148,16 @@ class arguments(gr_unittest.TestCase):
             self.assertEqual(make(name).error(), "")
             self.assertTrue(make(name).plan())
             self.assertTrue(getattr(gpufft, name).__doc__)
-            cases = [(ValueError, "batch_bytes", -1), (ValueError, "batch_bytes", 2**30 + 1),
-                     (ValueError, "device", "tpu"), (TypeError, "device", 0)]
+            cases = [
+                (ValueError, "batch_bytes", -1),
+                (ValueError, "batch_bytes", 2**30 + 1),
+                (ValueError, "device", "tpu"),
+                (TypeError, "device", 0),
+            ]
             for size in least.keys() & {"size", "fft_size"}:
-                cases += [(ValueError, size, value) for value in (0, -4, 2**27 + 1, 2**70)]
+                cases += [
+                    (ValueError, size, value) for value in (0, -4, 2**27 + 1, 2**70)
+                ]
                 cases += [(TypeError, size, value) for value in (8.0, "8", None, True)]
             for kind, key, value in cases:
                 self.assert_refused(kind, f"{key} {value}", make, name, **{key: value})
@@ -177,25 +195,40 @@ class arguments(gr_unittest.TestCase):
         np.testing.assert_array_equal(support.run(block, samples), expected)
 
     def test_a_missing_gpu_is_never_replaced(self):
-        with self.assertRaisesRegex(RuntimeError, "no GPU is available|there is no gpu:99"):
+        with self.assertRaisesRegex(
+            RuntimeError, "no GPU is available|there is no gpu:99"
+        ):
             make("fft", device="gpu:99")
 
     def test_the_environment_replaces_auto(self):
         code = "from gnuradio import gpufft; print(gpufft.fft(8).device())"
-        printed = subprocess.check_output([sys.executable, "-c", code], text=True,
-                                          env={**os.environ, "GPUFFT_DEVICE": "cpu"})
+        printed = subprocess.check_output(
+            [sys.executable, "-c", code],
+            text=True,
+            env={**os.environ, "GPUFFT_DEVICE": "cpu"},
+        )
         self.assertEqual(printed, "cpu\n")
 
     def test_numpy_values_and_other_spellings(self):
         samples = np.arange(16)
         expected = support.run(make("fft", size=(2, 8), axes=[1], window="hann"), samples)
         hann = np.hanning(9)[:8]
-        for given in [{"size": np.array([2, 8]), "axes": np.int8(-1), "window": "HaNN"},
-                      {"size": [2, np.int64(8)], "axes": range(1, 2), "window": [hann]},
-                      {"size": np.uint16(8), "window": np.repeat(hann, 2)[::2]},
-                      {"window": tuple(hann.astype(np.float32)), "shift": np.False_}]:
-            support.assert_close(support.run(make("fft", **given), samples), expected, 2e-7)
-        for spelling, item_bytes in {"fc32": 8, "sc16": 4, "cs16": 4, "sc8": 2, "cs8": 2}.items():
+        for given in [
+            {"size": np.array([2, 8]), "axes": np.int8(-1), "window": "HaNN"},
+            {"size": [2, np.int64(8)], "axes": range(1, 2), "window": [hann]},
+            {"size": np.uint16(8), "window": np.repeat(hann, 2)[::2]},
+            {"window": tuple(hann.astype(np.float32)), "shift": np.False_},
+        ]:
+            support.assert_close(
+                support.run(make("fft", **given), samples), expected, 2e-7
+            )
+        for spelling, item_bytes in {
+            "fc32": 8,
+            "sc16": 4,
+            "cs16": 4,
+            "sc8": 2,
+            "cs8": 2,
+        }.items():
             signature = make("spectrum", input=spelling).input_signature()
             self.assertEqual(signature.sizeof_stream_item(0), item_bytes)
 

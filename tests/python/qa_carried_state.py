@@ -80,8 +80,13 @@ class spectrum_state:
         block.set_sample_rate(48e3)
         self.assertRaises(ValueError, block.set_sample_rate, 0)
         block.set_window("hamming")
-        self.assert_spectra(Chain(block).run(SAMPLES), [SAMPLES], window="hamming",
-                            scale="density", sample_rate=48e3)
+        self.assert_spectra(
+            Chain(block).run(SAMPLES),
+            [SAMPLES],
+            window="hamming",
+            scale="density",
+            sample_rate=48e3,
+        )
 
     def test_an_average_goes_on_across_locks_and_restarts(self):
         options = {"hop": 24, "average": 50}
@@ -96,15 +101,19 @@ class spectrum_state:
         self.assertEqual(chain.sink.tags, [(0, "early"), (1, "late")])
 
     def test_logpwrfft_counts_afresh_from_a_frame_boundary(self):
-        frames = SAMPLES[:20 * SIZE].reshape(-1, SIZE)
-        every, some = (gpufft.logpwrfft_c(4 * SIZE, SIZE, 2, rate, 1, False, device=self.device)
-                       for rate in (4, 1))
+        frames = SAMPLES[: 20 * SIZE].reshape(-1, SIZE)
+        every, some = (
+            gpufft.logpwrfft_c(4 * SIZE, SIZE, 2, rate, 1, False, device=self.device)
+            for rate in (4, 1)
+        )
         expected = Chain(every).run(frames).values("rf32").reshape(-1, SIZE)
         with Chain(some) as chain:
-            chain.feed_and_wait(frames.ravel()[:5 * SIZE + 7])
+            chain.feed_and_wait(frames.ravel()[: 5 * SIZE + 7])
             some.set_decimation(6)
-            chain.feed(frames.ravel()[5 * SIZE + 7:])
-        np.testing.assert_array_equal(chain.sink.values("rf32"), expected[[3, 11, 17]].ravel())
+            chain.feed(frames.ravel()[5 * SIZE + 7 :])
+        np.testing.assert_array_equal(
+            chain.sink.values("rf32"), expected[[3, 11, 17]].ravel()
+        )
 
 
 @support.on_each_device
@@ -126,7 +135,10 @@ class filter_state:
 
     def test_history_survives_locks_and_restarts(self):
         with Chain(self.filter(1)) as chain:
-            for piece, pause in [(SAMPLES[:500], chain.relock), (SAMPLES[500:520], chain.restart)]:
+            for piece, pause in [
+                (SAMPLES[:500], chain.relock),
+                (SAMPLES[500:520], chain.restart),
+            ]:
                 sent = chain.sink.items + len(piece)
                 chain.feed(piece)
                 chain.sink.wait_for(sent)
@@ -142,9 +154,11 @@ class filter_state:
             chain.feed_and_wait(SAMPLES[100:200])
             block.set_taps(TAPS)
             chain.feed(SAMPLES[200:])
-        expected = [model.fir_filter(SAMPLES[:100], TAPS),
-                    model.fir_filter(SAMPLES[:200], TAPS[:5])[100:],
-                    model.fir_filter(SAMPLES[196:], TAPS)[4:]]
+        expected = [
+            model.fir_filter(SAMPLES[:100], TAPS),
+            model.fir_filter(SAMPLES[:200], TAPS[:5])[100:],
+            model.fir_filter(SAMPLES[196:], TAPS)[4:],
+        ]
         support.assert_close(chain.sink.values(), np.concatenate(expected), 1e-6)
 
 

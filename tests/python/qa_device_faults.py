@@ -19,9 +19,23 @@ from flows import Chain
 
 SIZE = 64
 SAMPLES = support.noise(np.random.default_rng(0), 12 * SIZE)
-LIVE = [f"live_{kind}" for kind in ("allocations", "pins", "streams", "events", "kernels")]
-CALLS = ["allocate", "make_stream", "make_event", "load", "upload", "download", "copy",
-         "zero", "launch", "record", "wait", "execute"]
+LIVE = [
+    f"live_{kind}" for kind in ("allocations", "pins", "streams", "events", "kernels")
+]
+CALLS = [
+    "allocate",
+    "make_stream",
+    "make_event",
+    "load",
+    "upload",
+    "download",
+    "copy",
+    "zero",
+    "launch",
+    "record",
+    "wait",
+    "execute",
+]
 
 
 def live_objects():
@@ -32,13 +46,19 @@ def live_objects():
 def carrying_chain():
     """A resident edge, and both kinds of carried state."""
     options = {"device": "emulator", "batch_bytes": 16 * 8 * SIZE}
-    return [gpufft.fft_filter_ccc(1, np.hanning(33), **options),
-            gpufft.spectrum(SIZE, hop=SIZE // 4, average=3, db=False, **options)]
+    return [
+        gpufft.fft_filter_ccc(1, np.hanning(33), **options),
+        gpufft.spectrum(SIZE, hop=SIZE // 4, average=3, db=False, **options),
+    ]
 
 
 def long_copies():
     """Uses the upload and download streams."""
-    return [gpufft.multiply(1 << 14, 2, ports="stream", device="emulator", batch_bytes=1 << 19)]
+    return [
+        gpufft.multiply(
+            1 << 14, 2, ports="stream", device="emulator", batch_bytes=1 << 19
+        )
+    ]
 
 
 def received(inbox):
@@ -82,7 +102,7 @@ class device_faults(gr_unittest.TestCase):
         if not outcome.errors:
             self.assertEqual(len(outcome.values), len(expected))
         if len(outcome.values):
-            support.assert_close(outcome.values, expected[:len(outcome.values)], 1e-6)
+            support.assert_close(outcome.values, expected[: len(outcome.values)], 1e-6)
 
     def sweep(self, make, samples, kinds, times):
         expected = Outcome(make, samples).values
@@ -112,7 +132,7 @@ class device_faults(gr_unittest.TestCase):
         self.sweep(carrying_chain, SAMPLES, ["load", "launch", "pin"], emulator.ALWAYS)
 
     def test_faults_between_streams(self):
-        kinds = ["upload", "download", "record", "wait_for", "wait", "execute", "pin"]
+        kinds = "make_stream upload download record wait_for wait execute pin".split()
         self.sweep(long_copies, np.resize(SAMPLES, 5 << 14), kinds, 1)
 
     def test_a_failed_compilation_is_an_exception(self):

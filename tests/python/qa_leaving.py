@@ -36,8 +36,10 @@ class leaving:
     def leave(self, ending, interrupt=False):
         """Gives the exit status, and what the program printed once it was running."""
         with subprocess.Popen(
-            [sys.executable, "-c", PROGRAM, self.device, ending], text=True,
-            stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+            [sys.executable, "-c", PROGRAM, self.device, ending],
+            text=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         ) as program:
             try:

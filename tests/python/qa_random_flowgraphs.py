@@ -39,16 +39,23 @@ class RandomGraph:
         self.rng, self.devices = rng, [device, device, device, "cpu"]
         self.graph = gr.top_block()
         self.samples = support.noise(rng, PIECE * int(rng.integers(3, 30)))
-        self.tags = [(int(at), f"tag{at}") for at in rng.integers(len(self.samples), size=9)]
+        self.tags = [
+            (int(at), f"tag{at}") for at in rng.integers(len(self.samples), size=9)
+        ]
         self.feeder = Feeder(8, self.seed())
         self.edges = [Edge(self.feeder, self.samples, self.tags)]
         self.read = []
         steps = [self.transform, self.product, self.filter, self.stock, self.join]
         for _ in range(rng.integers(2, 8)):
-            self.edges.append(support.pick(rng, *steps)(support.pick(rng, *self.edges[-3:])))
+            self.edges.append(
+                support.pick(rng, *steps)(support.pick(rng, *self.edges[-3:]))
+            )
 
-        self.sinks = [(edge, collector_for(edge.block, seed=self.seed())) for edge in self.edges
-                      if edge.block not in self.read or rng.random() < 0.25]
+        self.sinks = [
+            (edge, collector_for(edge.block, seed=self.seed()))
+            for edge in self.edges
+            if edge.block not in self.read or rng.random() < 0.25
+        ]
         for edge, sink in self.sinks:
             self.graph.connect(edge.block, sink)
 
@@ -56,8 +63,12 @@ class RandomGraph:
         return int(self.rng.integers(1 << 30))
 
     def options(self):
-        return {"device": support.pick(self.rng, *self.devices),
-                "batch_bytes": support.pick(self.rng, 0, support.log_uniform(self.rng, 500, 50000))}
+        return {
+            "device": support.pick(self.rng, *self.devices),
+            "batch_bytes": support.pick(
+                self.rng, 0, support.log_uniform(self.rng, 500, 50000)
+            ),
+        }
 
     def after(self, block, *sources):
         if self.rng.random() < 0.3:
@@ -70,28 +81,38 @@ class RandomGraph:
     def transform(self, source):
         block = gpufft.fft(FFT_SIZE, norm="ortho", ports="stream", **self.options())
         values = np.fft.fft(source.values.reshape(-1, FFT_SIZE), norm="ortho").ravel()
-        return Edge(self.after(block, source), values, source.tags, lambda: block.set_window(None))
+        return Edge(
+            self.after(block, source), values, source.tags, lambda: block.set_window(None)
+        )
 
     def product(self, source):
         by = np.exp(2j * np.pi * self.rng.random(support.pick(self.rng, *SIZES)))
         block = gpufft.multiply(len(by), by, ports="stream", **self.options())
         values = source.values * np.resize(by, len(source.values))
-        return Edge(self.after(block, source), values, source.tags, lambda: block.set_by(by))
+        return Edge(
+            self.after(block, source), values, source.tags, lambda: block.set_by(by)
+        )
 
     def filter(self, source):
         block = gpufft.fft_filter_ccc(1, TAPS, **self.options())
         values = model.fir_filter(source.values, TAPS)
-        return Edge(self.after(block, source), values, source.tags, lambda: block.set_taps(TAPS))
+        return Edge(
+            self.after(block, source), values, source.tags, lambda: block.set_taps(TAPS)
+        )
 
     def stock(self, source):
-        return Edge(self.after(blocks.conjugate_cc(), source), source.values.conj(), source.tags)
+        return Edge(
+            self.after(blocks.conjugate_cc(), source), source.values.conj(), source.tags
+        )
 
     def join(self, source):
         other = support.pick(self.rng, *self.edges)
         if self.rng.random() < 0.3:
             block, values = blocks.add_cc(), source.values + other.values
         else:
-            block = gpufft.multiply(support.pick(self.rng, *SIZES), ports="stream", **self.options())
+            block = gpufft.multiply(
+                support.pick(self.rng, *SIZES), ports="stream", **self.options()
+            )
             values = source.values * other.values
         return Edge(self.after(block, source, other), values, source.tags + other.tags)
 
@@ -105,7 +126,9 @@ class RandomGraph:
             self.graph.start()
 
     def errors(self):
-        return "".join(edge.block.error() for edge in self.edges if hasattr(edge.block, "error"))
+        return "".join(
+            edge.block.error() for edge in self.edges if hasattr(edge.block, "error")
+        )
 
     def stream(self):
         """Feeds the samples in parts, and pauses after each once all have come out."""
@@ -114,7 +137,9 @@ class RandomGraph:
         for start, end in zip(bounds, bounds[1:]):
             tags = [(at - start, key) for at, key in self.tags if start <= at < end]
             self.feeder.feed(support.encode(self.samples[start:end], "cf32"), tags)
-            wait_until(lambda: self.errors() or all(sink.items >= end for _, sink in self.sinks))
+            wait_until(
+                lambda: self.errors() or all(sink.items >= end for _, sink in self.sinks)
+            )
             self.pause()
 
     def run(self):

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Data stays on the device between our blocks, and reaches the host where it is needed."""
+"""Data stays on the device between our blocks, and reaches the host only if needed."""
 
 import numpy as np
 from gnuradio import gpufft, gr_unittest
@@ -16,15 +16,19 @@ BYTES = 8 * SAMPLES.size
 def round_trip(devices, **options):
     """Three blocks that together double their input."""
     first, second, third = devices
-    return [gpufft.fft(SIZE, device=first, **options),
-            gpufft.multiply(SIZE, 2, device=second, **options),
-            gpufft.fft(SIZE, inverse=True, device=third, **options)]
+    return [
+        gpufft.fft(SIZE, device=first, **options),
+        gpufft.multiply(SIZE, 2, device=second, **options),
+        gpufft.fft(SIZE, inverse=True, device=third, **options),
+    ]
 
 
 def traffic(blocks):
     """Each block's uploads and downloads, in lengths of the stream."""
-    return [(block.bytes_uploaded() / BYTES, block.bytes_downloaded() / BYTES)
-            for block in blocks]
+    return [
+        (block.bytes_uploaded() / BYTES, block.bytes_downloaded() / BYTES)
+        for block in blocks
+    ]
 
 
 def assert_doubled(sink, samples=SAMPLES):
@@ -70,9 +74,12 @@ class resident_edges:
         self.assert_traffic(blocks, [(3, 0), (0, 1), (0, 3)])
 
     def test_frames_of_other_lengths_cross_the_mirror_s_wrap(self):
-        blocks = [gpufft.multiply(size, by, ports="stream", device=self.device,
-                                  batch_bytes=batch_bytes)
-                  for size, by, batch_bytes in [(29, 1j, 3000), (SIZE, -1j, 7000), (7, 2, 500)]]
+        blocks = [
+            gpufft.multiply(
+                size, by, ports="stream", device=self.device, batch_bytes=batch_bytes
+            )
+            for size, by, batch_bytes in [(29, 1j, 3000), (SIZE, -1j, 7000), (7, 2, 500)]
+        ]
         sink = Chain(*blocks, seed=2).run(SAMPLES)
         np.testing.assert_array_equal(sink.values(), 2 * SAMPLES.ravel())
         self.assert_traffic(blocks, [(1, 0), (0, 0), (0, 1)])
@@ -97,7 +104,9 @@ class emulated_edges(gr_unittest.TestCase):
         emulator.reset()
         emulator.set("delay_us", 50)
         assert_doubled(Chain(*blocks).run(SAMPLES))
-        return [emulator.count(f"{kind}_bytes") for kind in ("upload", "download", "unpinned")]
+        return [
+            emulator.count(f"{kind}_bytes") for kind in ("upload", "download", "unpinned")
+        ]
 
     def test_the_device_sees_one_upload_and_one_download(self):
         blocks = round_trip(3 * ["emulator"], batch_bytes=10000)
@@ -116,8 +125,9 @@ class emulated_edges(gr_unittest.TestCase):
         self.assertGreater(emulator.count("wait_for"), 0)
 
     def test_overlapping_samples_are_uploaded_once(self):
-        block = gpufft.spectrum(SIZE, hop=SIZE // 4, average=50, device="emulator",
-                                batch_bytes=10000)
+        block = gpufft.spectrum(
+            SIZE, hop=SIZE // 4, average=50, device="emulator", batch_bytes=10000
+        )
         Chain(block, seed=0).run(SAMPLES)
         self.assertEqual(block.bytes_uploaded(), BYTES)
         self.assertEqual(block.bytes_downloaded(), 16 * 4 * SIZE)

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Every frame comes out once, with the same bits and its tags, however a stream is cut."""
+"""Each frame comes out once, with the same bits and tags, however a stream is cut."""
 
 import numpy as np
 from gnuradio import blocks, gpufft, gr
@@ -65,7 +65,9 @@ class streams:
 
     def test_a_tag_moves_to_the_start_of_a_frame_of_another_length(self):
         block = gpufft.math(SIZE, "length", ports="stream", device=self.device)
-        sink = Chain(block, source="rf32").run(np.ones(4 * SIZE), tags_at([0, 63, 64, 255]))
+        sink = Chain(block, source="rf32").run(
+            np.ones(4 * SIZE), tags_at([0, 63, 64, 255])
+        )
         self.assertEqual(sink.tags, tags_at([0, 0, 1, 3]))
 
     def test_the_last_strided_frame_needs_no_padding(self):
@@ -74,7 +76,8 @@ class streams:
             with self.subTest(missing=missing):
                 block = self.fft(stride=SIZE + 9, ports="stream", batch_bytes=5000)
                 sink = Chain(block, seed=missing).run(
-                    padded.ravel()[:padded.size - missing], tags_at([5, 70, 73]))
+                    padded.ravel()[: padded.size - missing], tags_at([5, 70, 73])
+                )
                 self.assert_transformed(sink, padded[:count, :SIZE])
                 self.assertEqual(sink.tags, tags_at([0, 0, SIZE]))
 
@@ -91,8 +94,10 @@ class streams:
     def test_a_tag_on_both_parts_of_a_split_stream_is_not_doubled(self):
         first, second = (self.fft(layout="split") for _ in range(2))
         sinks = [collector_for(second, port) for port in range(2)]
-        parts = [Feeder(4 * SIZE).feed(np.ones((3, SIZE), np.float32), tags).finish()
-                 for tags in ([(1, "a"), (1, "a")], [(2, "b")])]
+        parts = [
+            Feeder(4 * SIZE).feed(np.ones((3, SIZE), np.float32), tags).finish()
+            for tags in ([(1, "a"), (1, "a")], [(2, "b")])
+        ]
         graph = gr.top_block()
         for port in range(2):
             graph.connect(parts[port], (first, port), (second, port), sinks[port])
@@ -128,7 +133,7 @@ class streams:
         with Chain(self.fft(batch_bytes=8 * FRAME_BYTES), seed=3) as chain:
             pauses = [chain.relock, chain.restart, chain.relock, chain.restart]
             for index, pause in enumerate(pauses):
-                chain.feed(samples[37 * index:][:37], [(5, "tag")])
+                chain.feed(samples[37 * index :][:37], [(5, "tag")])
                 chain.sink.wait_for(37 * (index + 1))
                 pause()
         self.assert_transformed(chain.sink, samples)
@@ -138,7 +143,9 @@ class streams:
         # GNU Radio empties every ring at a pause, so frames may go missing there.
         samples = frames(101)
         known = Chain(self.fft()).run(samples).bits()
-        known = {known[start:][:FRAME_BYTES] for start in range(0, len(known), FRAME_BYTES)}
+        known = {
+            known[start:][:FRAME_BYTES] for start in range(0, len(known), FRAME_BYTES)
+        }
         source = blocks.vector_source_c(samples.ravel(), True, SIZE)
         block = self.fft(batch_bytes=16 * FRAME_BYTES)
         copy = gpufft.multiply(SIZE, 1, device=self.device, batch_bytes=12 * FRAME_BYTES)
@@ -160,13 +167,21 @@ class streams:
         graph = gr.top_block()
         graph.connect(source, head, sink)
         support.run_to_end(graph)
-        np.testing.assert_array_equal(sink.values(), np.eye(5)[np.arange(1009) % 5].ravel())
+        np.testing.assert_array_equal(
+            sink.values(), np.eye(5)[np.arange(1009) % 5].ravel()
+        )
 
     def test_a_block_ends_soon_after_its_readers(self):
-        block = gpufft.spectrum(SIZE, average=100, device=self.device, batch_bytes=1 << 18)
+        block = gpufft.spectrum(
+            SIZE, average=100, device=self.device, batch_bytes=1 << 18
+        )
         graph = gr.top_block()
-        graph.connect(blocks.null_source(8), block, blocks.head(4 * SIZE, 1),
-                      blocks.null_sink(4 * SIZE))
+        graph.connect(
+            blocks.null_source(8),
+            block,
+            blocks.head(4 * SIZE, 1),
+            blocks.null_sink(4 * SIZE),
+        )
         support.run_to_end(graph)
         ring_items = 2 * (1 << 18) // (4 * SIZE)
         self.assertLess(block.nitems_written(0), ring_items - 1)
