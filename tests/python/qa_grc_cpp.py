@@ -39,7 +39,8 @@ class qa_grc_cpp(FolderTest):
         prefix = tempfile.TemporaryDirectory()
         cls.addClassCleanup(prefix.cleanup)
         cls.prefix = prefix.name
-        call("cmake", "--install", build, "--prefix", cls.prefix)
+        # Naming a component spares the manifest of a real installation.
+        call("cmake", "--install", build, "--prefix", cls.prefix, "--component", "main")
 
     def build_and_run(self, graph):
         project = companion.generate(graph, self.folder)
