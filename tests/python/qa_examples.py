@@ -131,6 +131,13 @@ class qa_with_windows(unittest.TestCase):
 
         cls.application = Qt.QApplication([])
 
+    def wait_for(self, condition, seconds):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            self.assertLess(time.monotonic(), deadline)
+            self.application.processEvents()
+            time.sleep(0.05)
+
     def watch(self, top, *ports):
         """Shows the window and runs it; gives the third vector that each port emits."""
         sinks = []
@@ -141,19 +148,12 @@ class qa_with_windows(unittest.TestCase):
         top.start()
         top.resize(800, 600)
         top.show()
-        deadline = time.monotonic() + support.TIMEOUT_SECONDS
-        while (
-            any(sink.nitems_read(0) < 3 for sink, _ in sinks)
-            and time.monotonic() < deadline
-        ):
-            self.application.processEvents()
-            time.sleep(0.02)
-        while blue_columns(top) < 50 and time.monotonic() < deadline:
-            self.application.processEvents()
-            time.sleep(0.1)
-        drawn = blue_columns(top)
-        top.close()
-        self.assertGreaterEqual(drawn, 50, "no trace is drawn")
+        try:
+            self.wait_for(lambda: all(sink.nitems_read(0) >= 3 for sink, _ in sinks), 120)
+            # Not for long: a display that shows stale vectors fills up in the end.
+            self.wait_for(lambda: blue_columns(top) >= 50, 15)
+        finally:
+            top.close()
         return [np.reshape(sink.data(), (-1, length))[2] for sink, length in sinks]
 
     def test_wideband_monitor(self):
