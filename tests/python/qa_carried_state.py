@@ -107,10 +107,11 @@ class spectrum_state:
             for rate in (4, 1)
         )
         expected = Chain(every).run(frames).values("rf32").reshape(-1, SIZE)
+        early, late = np.split(frames.ravel(), [5 * SIZE + 7])
         with Chain(some) as chain:
-            chain.feed_and_wait(frames.ravel()[: 5 * SIZE + 7])
+            chain.feed_and_wait(early)
             some.set_decimation(6)
-            chain.feed(frames.ravel()[5 * SIZE + 7 :])
+            chain.feed(late)
         np.testing.assert_array_equal(
             chain.sink.values("rf32"), expected[[3, 11, 17]].ravel()
         )

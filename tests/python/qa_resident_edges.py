@@ -100,7 +100,7 @@ class emulated_edges(gr_unittest.TestCase):
         emulator.reset()
 
     def run_counted(self, blocks):
-        """Gives the bytes that the device itself saw go up, come down, and be unpinned."""
+        """The bytes that the device itself saw go up, come down, and be unpinned."""
         emulator.reset()
         emulator.set("delay_us", 50)
         assert_doubled(Chain(*blocks).run(SAMPLES))

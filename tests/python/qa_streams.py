@@ -133,7 +133,7 @@ class streams:
         with Chain(self.fft(batch_bytes=8 * FRAME_BYTES), seed=3) as chain:
             pauses = [chain.relock, chain.restart, chain.relock, chain.restart]
             for index, pause in enumerate(pauses):
-                chain.feed(samples[37 * index :][:37], [(5, "tag")])
+                chain.feed(np.split(samples, 4)[index], [(5, "tag")])
                 chain.sink.wait_for(37 * (index + 1))
                 pause()
         self.assert_transformed(chain.sink, samples)
