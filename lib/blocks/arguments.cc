@@ -94,10 +94,9 @@ int thread_count(int nthreads)
     return nthreads;
 }
 
-const block_options& checked(const block_options& options)
+void check(const block_options& options)
 {
     in_range("batch_bytes", options.batch_bytes, 0, stream::max_batch_bytes);
-    return options;
 }
 
 stream::side

@@ -32,7 +32,7 @@ std::size_t length(const std::string& name, std::size_t value);
 /// The product of up to three such lengths, within the same limit.
 std::size_t points(const shape& size);
 int thread_count(int nthreads);
-const block_options& checked(const block_options& options);
+void check(const block_options& options);
 
 /// The ports for frames of this many samples.
 stream::side

@@ -75,6 +75,7 @@ fft_filter<Sample, Tap>::make(int decimation,
                               const block_options& options)
 {
     arguments::thread_count(nthreads);
+    arguments::check(options);
     const plan::filter_request request{
         std::is_same_v<Sample, float> ? sample_format::rf32 : sample_format::cf32,
         checked_taps(taps),
@@ -82,8 +83,7 @@ fft_filter<Sample, Tap>::make(int decimation,
             "decimation", static_cast<std::size_t>(decimation), 1, max_decimation)
     };
     return gnuradio::make_block_sptr<fft_filter_impl<Sample, Tap>>(
-        std::make_shared<stream::filter_operation>(arguments::checked(options), request),
-        nthreads);
+        std::make_shared<stream::filter_operation>(options, request), nthreads);
 }
 
 template class fft_filter<gr_complex, gr_complex>;

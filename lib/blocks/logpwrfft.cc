@@ -141,7 +141,7 @@ typename logpwrfft<Sample>::sptr logpwrfft<Sample>::make(double sample_rate,
     const double amplitude = arguments::positive("ref_scale", ref_scale) / 2;
     pacing pace{ size, sample_rate, frame_rate, avg_alpha, average };
     pace.set_rates(sample_rate, frame_rate);
-    arguments::checked(options);
+    arguments::check(options);
 
     settings initial;
     pace.apply_to(initial);

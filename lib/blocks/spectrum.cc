@@ -51,7 +51,7 @@ double checked_alpha(std::optional<double> given)
     return alpha;
 }
 
-const std::vector<detector>& checked_detectors(const std::vector<detector>& all)
+std::vector<detector> checked_detectors(const std::vector<detector>& all)
 {
     if (all.empty() || std::set(all.begin(), all.end()).size() != all.size()) {
         arguments::refuse("detector",
@@ -132,7 +132,7 @@ spectrum::sptr spectrum::make(std::size_t size, const spectrum_options& options)
     request.alpha = checked_alpha(options.alpha);
     initial.hop = arguments::in_range(
         "hop", options.hop.value_or(size), 1, spectrum_operation::max_hop);
-    arguments::checked(options);
+    arguments::check(options);
 
     scaling scaled{ arguments::folded_window_values(options.window, size),
                     options.scale,

@@ -25,7 +25,7 @@ std::shared_ptr<stream::frame_operation> make_work(transform_request request,
                                                    const analysis_options& options)
 {
     const auto [frames, padding] = arguments::transform_ports(request, options.ports);
-    arguments::checked(options);
+    arguments::check(options);
     if (options.axis_windows.empty()) {
         arguments::set_window(request, options.window);
     } else {

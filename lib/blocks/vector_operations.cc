@@ -25,10 +25,10 @@ std::shared_ptr<Block> make_block(const std::string& name,
                                   const stream::geometry& frames,
                                   plan::frame_request request)
 {
+    arguments::check(options);
     return gnuradio::make_block_sptr<Block>(
         "gpufft_" + name,
-        std::make_shared<stream::frame_operation>(
-            arguments::checked(options), frames, std::move(request)));
+        std::make_shared<stream::frame_operation>(options, frames, std::move(request)));
 }
 
 stream::side

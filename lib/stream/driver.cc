@@ -7,6 +7,7 @@
 #include <gnuradio/buffer_reader.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <numeric>
 
@@ -179,11 +180,11 @@ void driver::collect_tags(std::size_t available)
     }
     const std::uint64_t start = std::max(d_tags_known_to, d_block.nitems_read(0));
     d_tags_known_to = d_block.nitems_read(0) + available;
-    std::vector<std::vector<tag_t>> found(inputs.ports);
+    std::array<std::vector<tag_t>, 2> found;
     for (int port = 0; port < ports(inputs); ++port) {
-        d_block.get_tags_in_range(found[port], port, start, d_tags_known_to);
+        d_block.get_tags_in_range(found.at(port), port, start, d_tags_known_to);
     }
-    d_tags.push(found, inputs.is_split);
+    d_tags.push(found[0], std::move(found[1]), inputs.is_split);
 }
 
 /// While the device is busy, a short chunk does better to wait and grow.

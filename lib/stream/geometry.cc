@@ -8,8 +8,8 @@ namespace {
 
 /// Keeps the link busy. More only adds to the backlog behind a slow source.
 constexpr std::size_t device_batch_bytes = 8 << 20;
-/// Keeps both rings in a core's cache.
-constexpr std::size_t cpu_batch_bytes = 256 << 10;
+/// Spreads the scheduler's cost for each call, and still keeps the rings in cache.
+constexpr std::size_t cpu_batch_bytes = 512 << 10;
 constexpr std::size_t largest_default_bytes = 96 << 20;
 
 /// One going up, one in the kernels, one coming down, and one to cover the host's delay.

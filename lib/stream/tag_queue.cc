@@ -2,6 +2,7 @@
 #include "stream/tag_queue.h"
 
 #include <algorithm>
+#include <iterator>
 
 namespace gr::gpufft::stream {
 namespace {
@@ -17,19 +18,21 @@ bool holds(const std::vector<tag_t>& sorted, const tag_t& tag)
 
 } // namespace
 
-void tag_queue::push(const std::vector<std::vector<tag_t>>& of_each_port, bool once)
+void tag_queue::push(const std::vector<tag_t>& first,
+                     std::vector<tag_t> second,
+                     bool once)
 {
-    const auto known = static_cast<std::ptrdiff_t>(d_waiting.size());
-    for (std::size_t port = 0; port < of_each_port.size(); ++port) {
-        for (const tag_t& tag : of_each_port[port]) {
-            if (!once || port == 0 || !holds(of_each_port[0], tag)) {
-                d_waiting.push_back(tag);
-            }
-        }
+    if (once) {
+        const auto is_repeat = [&](const tag_t& tag) { return holds(first, tag); };
+        second.erase(std::remove_if(second.begin(), second.end(), is_repeat),
+                     second.end());
     }
-    if (of_each_port.size() > 1) {
-        std::stable_sort(d_waiting.begin() + known, d_waiting.end(), is_earlier);
-    }
+    std::merge(first.begin(),
+               first.end(),
+               second.begin(),
+               second.end(),
+               std::back_inserter(d_waiting),
+               is_earlier);
 }
 
 std::vector<tag_t> tag_queue::take(std::uint64_t first, std::size_t count)

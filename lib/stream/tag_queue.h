@@ -16,9 +16,9 @@ class tag_queue
 public:
     const std::deque<tag_t>& waiting() const { return d_waiting; }
 
-    /// Takes the next tags of each port, in order. With 'once', a tag that the first port
-    /// has is not taken from the others too.
-    void push(const std::vector<std::vector<tag_t>>& of_each_port, bool once);
+    /// Takes the next tags of two ports, each in order. With 'once', a tag that both have
+    /// is taken once.
+    void push(const std::vector<tag_t>& first, std::vector<tag_t> second, bool once);
     /// Removes those of the next 'count' items, and counts their offsets from 'first'.
     std::vector<tag_t> take(std::uint64_t first, std::size_t count);
 
