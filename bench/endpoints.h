@@ -95,11 +95,10 @@ public:
         d_graph->wait();
     }
 
-    /// Sleeps for 'period' until done(). Throws if a block fails, or after a minute.
+    /// Sleeps for 'period' until done(). Throws if a block fails.
     template <class Done>
     void wait_until(seconds period, const Done& done) const
     {
-        const auto deadline = clock::now() + std::chrono::minutes(1);
         do {
             std::this_thread::sleep_for(period);
             for (const auto& each : d_blocks) {
@@ -107,9 +106,6 @@ public:
                 if (ours && !ours->error().empty()) {
                     throw std::runtime_error(ours->error());
                 }
-            }
-            if (clock::now() > deadline) {
-                throw std::runtime_error("the flowgraph has stalled");
             }
         } while (!done());
     }

@@ -8,6 +8,7 @@
 #include "workbench.h"
 
 #include <gnuradio/logger.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <iostream>
@@ -39,6 +40,8 @@ public:
         for (std::size_t first = 0; first < jobs.size(); first += at_once) {
             for (auto& prepared :
                  prepare_all(&jobs[first], std::min(at_once, jobs.size() - first))) {
+                // A job that hangs ends the process, and the command starts another.
+                alarm(d_settings.quick ? 300 : 30);
                 row results;
                 try {
                     prepared(results);
@@ -50,6 +53,7 @@ public:
                     return false;
                 }
                 prepared = nullptr;
+                alarm(0);
             }
         }
         return true;

@@ -5,6 +5,7 @@ import itertools
 import json
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 from pathlib import Path
@@ -49,12 +50,14 @@ def _run_with_restarts(
     for _ in range(_MOST_STARTS):
         done, status = yield from _run_once(command, jobs, environment)
         jobs = jobs[done:]
-        failure = {"failure": f"{_PROGRAM} ended with status {status}"}
-        # With no row at all, the fault is not one job's, and would only recur.
-        if not jobs or done == 0:
+        hung = status == -signal.SIGALRM
+        failure = {"failure": "it hung" if hung else f"{_PROGRAM} ended with {status}"}
+        # Before the first row, a crash may be any job's, and would only recur.
+        if not jobs or (done == 0 and not hung):
             break
         if status < 0:
             yield {**jobs.pop(0), **failure}
+        failure = {"failure": f"not run, as {_PROGRAM} had failed too often"}
     yield from ({**job, **failure} for job in jobs)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FormatStrFormatter, NullLocator
+from matplotlib.ticker import FormatStrFormatter, LogLocator, NullLocator
 
 from .jobs import SIZE_GROUPS, Row
 from .table import fault_of
@@ -73,10 +73,11 @@ def _draw_group(panel: Axes, rows: list[Row], sizes: list[int], peer: str) -> No
             *style,
         )
     if peer == "cufft":
-        scatter(VKFFT_RATIOS, "VkFFT 1.3.4, complex f32, H200", "x", "dimgray")
+        scatter(VKFFT_RATIOS, "VkFFT 1.3.4 on an\nH200, complex f32", "x", "dimgray")
     panel.axhline(1, color="black", linewidth=0.8)
     panel.set_yscale("log", base=2)
-    panel.yaxis.set_major_formatter(FormatStrFormatter("%g"))
+    panel.yaxis.set_major_locator(LogLocator(base=2, subs=(1, 1.25, 1.5)))
+    panel.yaxis.set_major_formatter(FormatStrFormatter("%.3g"))
     panel.yaxis.set_minor_locator(NullLocator())
     panel.set_xticks(range(len(sizes)))
     panel.set_xticklabels([str(size) for size in sizes], rotation=90)

@@ -72,13 +72,9 @@ def _mean(name: str, figures: Figures, relation: str, needed: float) -> Row:
     if not figures:
         return {}
     mean = geometric_mean([figure for figure, _ in figures])
-    return _target(
-        name,
-        mean,
-        relation,
-        needed,
-        f"of {len(figures)}; " + _each(name, figures, relation, needed)["detail"],
-    )
+    worst, row = (min if relation == ">=" else max)(figures, key=operator.itemgetter(0))
+    detail = f"of {len(figures)}; worst: {label(row)}: {worst:.3g}"
+    return _target(name, mean, relation, needed, detail)
 
 
 def _where(rows: list[Row], **fields: Any) -> list[Row]:
