@@ -90,6 +90,8 @@ public:
                             const std::string& target) override
     {
         auto options = vendor::compile_options();
+        for (auto& option : vendor::version_options())
+            options.push_back(std::move(option));
         options.push_back(vendor::target_option(target));
         std::unique_lock turn(d_turn, std::defer_lock);
         if (!vendor::compiles_in_parallel)

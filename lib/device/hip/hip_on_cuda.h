@@ -97,6 +97,7 @@ GPUFFT_NVRTC(hiprtcDestroyProgram, nvrtcDestroyProgram)
 GPUFFT_NVRTC(hiprtcGetErrorString, nvrtcGetErrorString)
 GPUFFT_NVRTC(hiprtcGetProgramLog, nvrtcGetProgramLog)
 GPUFFT_NVRTC(hiprtcGetProgramLogSize, nvrtcGetProgramLogSize)
+GPUFFT_NVRTC(hiprtcVersion, nvrtcVersion)
 
 // These differ in their arguments: see vendor_cuda.cc.
 const char* hipGetErrorString(hipError_t result);

@@ -75,8 +75,11 @@ int driver_version();
 /// The run-time compiler's library. Throws if there is none that suits the driver.
 std::string compiler_file();
 
-/// Those that do not depend on the target.
+/// Those that depend on neither the target nor the compiler's version.
 std::vector<std::string> compile_options();
+
+/// Those that one version of the compiler needs and another refuses.
+std::vector<std::string> version_options();
 
 std::string target_option(const std::string& target);
 

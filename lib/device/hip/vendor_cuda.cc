@@ -158,6 +158,17 @@ std::vector<std::string> compile_options()
     return { "--std=c++17", "-default-device", "--ptxas-options=-v" };
 }
 
+/// From 12.9 on, NVRTC has a cache of its own where there is a driver. It would only
+/// repeat ours, and a hit comes without the assembler's report.
+std::vector<std::string> version_options()
+{
+    std::pair<int, int> version;
+    check_compiler(hiprtcVersion(&version.first, &version.second));
+    if (version < std::pair(12, 9))
+        return {};
+    return { "--no-cache" };
+}
+
 /// For a GPU that is newer than the compiler: PTX, which the driver then translates.
 std::string target_option(const std::string& target)
 {

@@ -89,6 +89,8 @@ std::string compiler_file()
 
 std::vector<std::string> compile_options() { return { "-std=c++17", "-O3" }; }
 
+std::vector<std::string> version_options() { return {}; }
+
 std::string target_option(const std::string& target)
 {
     return "--gpu-architecture=" + target;
