@@ -22,8 +22,7 @@ endif()
 
 # Objects, so that the library keeps the blocks although nothing in it calls them.
 file(GLOB_RECURSE block_sources CONFIGURE_DEPENDS stream/*.cc blocks/*.cc)
-file(GENERATE OUTPUT empty.cc CONTENT "")
-add_library(gpufft_blocks OBJECT ${block_sources} ${CMAKE_CURRENT_BINARY_DIR}/empty.cc)
+add_library(gpufft_blocks OBJECT ${block_sources})
 target_link_libraries(gpufft_blocks PUBLIC gpufft_core gnuradio::gnuradio-runtime)
 
 add_library(gnuradio-gpufft SHARED)
