@@ -84,6 +84,9 @@ private:
 
     measurement prepare(const job& task)
     {
+        if (task.size() > plan::max_points) {
+            throw std::invalid_argument("the size is above the limit of 2^27 points");
+        }
         const auto is_among = [&](const std::set<std::string>& names) {
             return names.count(task.work()) > 0;
         };
