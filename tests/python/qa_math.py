@@ -56,7 +56,7 @@ class qa_math:
     def test_every_operation(self):
         # The emulator takes seconds to compile each; these reach every kind of kernel.
         for op in ("pow", "divide",
-                   "normalize") if self.device == "emulator" else OPERATIONS:
+                   "normalize") if "emulator" in self.device else OPERATIONS:
             self.check(op, "f32")
 
     def test_other_precisions(self):

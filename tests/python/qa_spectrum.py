@@ -44,7 +44,7 @@ class qa_spectrum:
     def test_formats_at_odd_and_even_sizes(self):
         # The emulator takes seconds to compile each; these five reach every kind of load.
         few = ("ci16", "cu8", "ri8", "cf64", "rbf16")
-        formats = few if self.device == "emulator" else support.FORMATS
+        formats = few if "emulator" in self.device else support.FORMATS
         for index, input in enumerate(formats):
             self.check((64, 15)[index % 2], input)
 

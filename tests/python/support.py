@@ -56,9 +56,11 @@ def on_each_device(cases):
 def random_cases(device, on_cpu):
     """A seeded generator for each case of a random sweep.
 
-    Any other device compiles kernels for each case, so it gets GPUFFT_TEST_SWEEP cases.
+    Any device but the CPU compiles kernels for each case, so it gets just one, unless
+    GPUFFT_TEST_SWEEP asks for more.
     """
-    count = on_cpu if device == "cpu" else int(os.environ.get("GPUFFT_TEST_SWEEP", "1"))
+    wanted = int(os.environ.get("GPUFFT_TEST_SWEEP", "1"))
+    count = max(on_cpu, wanted) if device == "cpu" else wanted
     return [np.random.default_rng(seed) for seed in range(count)]
 
 

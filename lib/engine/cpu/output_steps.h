@@ -32,8 +32,13 @@ inline double magnitude_of(std::complex<double> bin)
 template <typename Real>
 double decibels(double power)
 {
-    constexpr double floor = std::numeric_limits<Real>::min();
-    return 10 * M_LOG10E * std::log(power < floor ? floor : power);
+    using limits = std::numeric_limits<Real>;
+    constexpr double per_octave = 3.0102999566398120;
+    if (power <= limits::max()) {
+        // Float's logarithm takes half the time of double's.
+        return per_octave * std::log2(std::max(static_cast<Real>(power), limits::min()));
+    }
+    return per_octave * std::log2(power);
 }
 
 template <typename Real>

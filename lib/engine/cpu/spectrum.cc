@@ -174,7 +174,9 @@ private:
             }
         }
         if (d_request.db) {
-            std::transform(levels.begin(), levels.end(), levels.begin(), decibels<real>);
+            for (double& level : levels) {
+                level = decibels<real>(level);
+            }
         }
         const sample_format format = plan::real_format(d_request.precision);
         const std::size_t bytes = plan::traits(format).bytes;
