@@ -10,8 +10,10 @@
 
 // Two steps, as cuda.h renames functions to their current versions by macros.
 #define GPUFFT_TEXT_OF(name) #name
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a member's name.
 #define GPUFFT_IMPORT(library, name)                                                     \
     const imported<decltype(&::name)> name { library, GPUFFT_TEXT_OF(name) }
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace gr::gpufft::bench {
 namespace {

@@ -65,7 +65,7 @@ private:
         // The largest take longest, so they start first.
         std::vector<std::size_t> order(count);
         std::iota(order.begin(), order.end(), 0);
-        std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+        std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
             return jobs[a].size() > jobs[b].size();
         });
         std::vector<measurement> prepared(count);

@@ -82,7 +82,8 @@ class Running:
         )
         self.assertEqual(done.returncode, 1)
         self.assertRegex(
-            done.stdout, f"(?s)999999999[^\n]*FAILED: the size.* 64 [^\n]*{status_of_rest}"
+            done.stdout,
+            f"(?s)999999999[^\n]*FAILED: the size.* 64 [^\n]*{status_of_rest}",
         )
 
 

@@ -23,6 +23,7 @@ public:
         : d_stream(stream), d_plan(std::move(plan))
     {
         std::vector<device::kernel_spec> specs;
+        specs.reserve(d_plan.passes.size());
         for (const auto& pass : d_plan.passes) {
             specs.push_back(pass.kernel);
         }
