@@ -119,7 +119,7 @@ class qa_soak : public CppUnit::TestFixture
             constexpr long long slack = 16 << 20;
             CPPUNIT_ASSERT_LESS(before.device_bytes + slack, after.device_bytes);
             CPPUNIT_ASSERT_EQUAL(before.open_files, after.open_files);
-#ifndef __SANITIZE_ADDRESS__ // It holds on to freed memory.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) // They hoard memory.
             CPPUNIT_ASSERT_LESS(before.host_bytes + slack, after.host_bytes);
 #endif
         }
