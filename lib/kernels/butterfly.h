@@ -45,6 +45,21 @@ constexpr int prime_power_in(int n, int prime)
     return n % prime == 0 ? prime * prime_power_in(n / prime, prime) : 1;
 }
 
+/// Cosines and sines of 2 pi k / N. Unrolled loops turn each use into a literal.
+template <int N, class Real>
+struct circle {
+    constexpr circle()
+    {
+        for (int k = 0; k < N; ++k) {
+            cosine[k] = static_cast<Real>(turn(k, N, false));
+            sine[k] = static_cast<Real>(turn(k, N, true));
+        }
+    }
+
+    Real cosine[N]{};
+    Real sine[N]{};
+};
+
 template <int Radix, class Real>
 GPUFFT_INLINE void butterfly(complex<Real>* values);
 
@@ -81,28 +96,28 @@ template <int Radix, class Real>
 GPUFFT_INLINE void odd_prime_butterfly(complex<Real>* values)
 {
     constexpr int half = Radix / 2;
+    constexpr circle<Radix, Real> roots;
     const complex<Real> first = values[0];
     complex<Real> sums[half + 1];
     complex<Real> differences[half + 1];
-    unrolled<half, 1>([&](auto n) {
-        sums[n.value] = values[n.value] + values[Radix - n.value];
-        differences[n.value] = values[n.value] - values[Radix - n.value];
-        values[0] = values[0] + sums[n.value];
-    });
-    unrolled<half, 1>([&](auto bin) {
-        constexpr int k = decltype(bin)::value;
-        complex<Real> even = first;
-        complex<Real> odd{};
-        unrolled<half, 1>([&](auto sample) {
-            constexpr int n = decltype(sample)::value;
-            constexpr auto cosine = static_cast<Real>(turn(n * k, Radix, false));
-            constexpr auto sine = static_cast<Real>(turn(n * k, Radix, true));
-            even = fused(sums[n], cosine, even);
-            odd = n == 1 ? differences[n] * sine : fused(differences[n], sine, odd);
-        });
+    GPUFFT_UNROLL
+    for (int n = 1; n <= half; ++n) {
+        sums[n] = values[n] + values[Radix - n];
+        differences[n] = values[n] - values[Radix - n];
+        values[0] = values[0] + sums[n];
+    }
+    GPUFFT_UNROLL
+    for (int k = 1; k <= half; ++k) {
+        complex<Real> even = fused(sums[1], roots.cosine[k], first);
+        complex<Real> odd = differences[1] * roots.sine[k];
+        GPUFFT_UNROLL
+        for (int n = 2; n <= half; ++n) {
+            even = fused(sums[n], roots.cosine[n * k % Radix], even);
+            odd = fused(differences[n], roots.sine[n * k % Radix], odd);
+        }
         values[k] = even + times_minus_i(odd);
         values[Radix - k] = even - times_minus_i(odd);
-    });
+    }
 }
 
 /// Good and Thomas: coprime factors need no twiddles, only a renumbering.
@@ -110,20 +125,28 @@ template <int Rows, int Columns, class Real>
 GPUFFT_INLINE void coprime_butterfly(complex<Real>* values)
 {
     constexpr int radix = Rows * Columns;
-    complex<Real> rows[Rows][Columns];
     complex<Real> columns[Columns][Rows];
-    unrolled<radix>([&](auto i) {
-        constexpr int row = decltype(i)::value / Columns;
-        constexpr int column = decltype(i)::value % Columns;
-        rows[row][column] = values[(row * Columns + column * Rows) % radix];
-    });
-    unrolled<Rows>([&](auto row) { butterfly<Columns>(rows[row.value]); });
-    unrolled<radix>([&](auto i) {
-        columns[i.value / Rows][i.value % Rows] = rows[i.value % Rows][i.value / Rows];
-    });
-    unrolled<Columns>([&](auto column) { butterfly<Rows>(columns[column.value]); });
-    unrolled<radix>(
-        [&](auto k) { values[k.value] = columns[k.value % Columns][k.value % Rows]; });
+    GPUFFT_UNROLL
+    for (int row = 0; row < Rows; ++row) {
+        complex<Real> across[Columns];
+        GPUFFT_UNROLL
+        for (int column = 0; column < Columns; ++column) {
+            across[column] = values[(row * Columns + column * Rows) % radix];
+        }
+        butterfly<Columns>(across);
+        GPUFFT_UNROLL
+        for (int column = 0; column < Columns; ++column) {
+            columns[column][row] = across[column];
+        }
+    }
+    GPUFFT_UNROLL
+    for (int column = 0; column < Columns; ++column) {
+        butterfly<Rows>(columns[column]);
+    }
+    GPUFFT_UNROLL
+    for (int k = 0; k < radix; ++k) {
+        values[k] = columns[k % Columns][k % Rows];
+    }
 }
 
 /// Cooley and Tukey: decimation in time by the prime.
@@ -132,28 +155,37 @@ GPUFFT_INLINE void prime_power_butterfly(complex<Real>* values)
 {
     constexpr int part = Radix / Prime;
     complex<Real> parts[Prime][part];
-    unrolled<Radix>(
-        [&](auto n) { parts[n.value % Prime][n.value / Prime] = values[n.value]; });
-    unrolled<Prime>([&](auto p) { butterfly<part>(parts[p.value]); });
-    unrolled<part>([&](auto bin) {
-        constexpr int k = decltype(bin)::value;
-        if constexpr (Prime == 2) {
+    GPUFFT_UNROLL
+    for (int n = 0; n < Radix; ++n) {
+        parts[n % Prime][n / Prime] = values[n];
+    }
+    GPUFFT_UNROLL
+    for (int p = 0; p < Prime; ++p) {
+        butterfly<part>(parts[p]);
+    }
+    if constexpr (Prime == 2) {
+        unrolled<part>([&](auto bin) {
+            constexpr int k = decltype(bin)::value;
             twiddled_pair<k, Radix>(
                 parts[0][k], parts[1][k], values[k], values[k + part]);
-        } else {
+        });
+    } else {
+        constexpr circle<Radix, Real> roots;
+        GPUFFT_UNROLL
+        for (int k = 0; k < part; ++k) {
             complex<Real> across[Prime];
-            unrolled<Prime>([&](auto index) {
-                constexpr int p = decltype(index)::value;
-                constexpr auto re = static_cast<Real>(turn(p * k, Radix, false));
-                constexpr auto im = static_cast<Real>(-turn(p * k, Radix, true));
-                across[p] =
-                    p * k == 0 ? parts[p][k] : parts[p][k] * complex<Real>{ re, im };
-            });
+            GPUFFT_UNROLL
+            for (int p = 0; p < Prime; ++p) {
+                const complex<Real> twiddle{ roots.cosine[p * k], -roots.sine[p * k] };
+                across[p] = p * k == 0 ? parts[p][k] : parts[p][k] * twiddle;
+            }
             butterfly<Prime>(across);
-            unrolled<Prime>(
-                [&](auto p) { values[k + p.value * part] = across[p.value]; });
+            GPUFFT_UNROLL
+            for (int p = 0; p < Prime; ++p) {
+                values[k + p * part] = across[p];
+            }
         }
-    });
+    }
 }
 
 template <int Radix, class Real>

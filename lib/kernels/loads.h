@@ -20,33 +20,49 @@ struct wrapper {
     {}
 
     template <class Entry = value>
-    GPUFFT_INLINE Entry table(table_role role, int index) const
+    GPUFFT_INLINE Entry table(table_role role, position n) const
     {
-        return look_up(static_cast<const Entry*>(arguments.tables[role]), index);
+        return look_up(n.in(static_cast<const Entry*>(arguments.tables[role])));
     }
 
     Stage next;
     const transform_arguments& arguments;
 };
 
-/// Sequences Stride samples apart, or 'hop' apart if Stride is 0, with elements Inner
-/// apart.
+/// The elements, Inner apart, of one of the sequences that lie Stride apart in memory.
+template <class Element, int64 Stride, int Inner>
+struct strided {
+    GPUFFT_INLINE strided(Element* base, const place& at, int64 stride = Stride)
+        : first(base + at.outer * stride + at.inner), later(at.later * Stride)
+    {}
+
+    GPUFFT_INLINE Element& operator[](position n) const
+    {
+        return n.in<Inner>(first)[later];
+    }
+
+    Element* first;
+    int64 later;
+};
+
+/// A Stride of 0 stands for the arguments' 'hop'.
 template <class Real, class Sample, int64 Stride, int Inner, int Port = 0>
 struct from_input {
     using real = Real;
 
     GPUFFT_INLINE from_input(const transform_arguments& arguments, const place& at)
-        : first(static_cast<const Sample*>(arguments.input[Port]) +
-                at.outer * (Stride != 0 ? Stride : arguments.hop) + at.inner)
+        : samples(static_cast<const Sample*>(arguments.input[Port]),
+                  at,
+                  Stride != 0 ? Stride : arguments.hop)
     {}
 
-    GPUFFT_INLINE complex<Real> operator()(int n) const
+    GPUFFT_INLINE complex<Real> operator()(position n) const
     {
-        const Sample sample = first[n * Inner];
+        const Sample sample = samples[n];
         return decode<Real>(sample);
     }
 
-    const Sample* first;
+    strided<const Sample, Stride, Inner> samples;
 };
 
 template <class Real, int64 Stride, int Inner, int Operand = 0>
@@ -54,13 +70,12 @@ struct from_work {
     using real = Real;
 
     GPUFFT_INLINE from_work(const transform_arguments& arguments, const place& at)
-        : first(static_cast<const complex<Real>*>(arguments.work[Operand]) +
-                at.outer * Stride + at.inner)
+        : values(static_cast<const complex<Real>*>(arguments.work[Operand]), at)
     {}
 
-    GPUFFT_INLINE complex<Real> operator()(int n) const { return first[n * Inner]; }
+    GPUFFT_INLINE complex<Real> operator()(position n) const { return values[n]; }
 
-    const complex<Real>* first;
+    strided<const complex<Real>, Stride, Inner> values;
 };
 
 /// What stage_in has left in shared memory.
@@ -72,7 +87,7 @@ struct from_shared {
         : first(Tile::shared(at.line))
     {}
 
-    GPUFFT_INLINE complex<real> operator()(int n) const { return first[n]; }
+    GPUFFT_INLINE complex<real> operator()(position n) const { return *n.in(first); }
 
     const complex<real>* first;
 };
@@ -84,7 +99,7 @@ struct joined : wrapper<RealPart> {
         : wrapper<RealPart>(given, at), imaginary(given, at)
     {}
 
-    GPUFFT_INLINE auto operator()(int n) const
+    GPUFFT_INLINE auto operator()(position n) const
     {
         return typename joined::value{ this->next(n).re, imaginary(n).re };
     }
@@ -96,7 +111,7 @@ template <class Source>
 struct windowed : wrapper<Source> {
     using wrapper<Source>::wrapper;
 
-    GPUFFT_INLINE auto operator()(int n) const
+    GPUFFT_INLINE auto operator()(position n) const
     {
         return this->next(n) *
                this->template table<typename Source::real>(window_weights, n);
@@ -108,7 +123,7 @@ template <class Source>
 struct windowed_pairs : wrapper<Source> {
     using wrapper<Source>::wrapper;
 
-    GPUFFT_INLINE auto operator()(int n) const
+    GPUFFT_INLINE auto operator()(position n) const
     {
         const auto pair = this->next(n);
         const auto weights = this->table(window_weights, n);
@@ -121,12 +136,13 @@ template <class Source, int Length>
 struct folded : wrapper<Source> {
     using wrapper<Source>::wrapper;
 
-    GPUFFT_INLINE auto operator()(int n) const
+    GPUFFT_INLINE auto operator()(position n) const
     {
         typename folded::value sum{};
-        for (int fold = 0; fold < this->arguments.folds; ++fold, n += Length) {
-            sum = fused(this->next(n),
-                        this->template table<typename Source::real>(window_weights, n),
+        for (int fold = 0; fold < this->arguments.folds; ++fold) {
+            const position m = n + position::anywhere(fold * Length);
+            sum = fused(this->next(m),
+                        this->template table<typename Source::real>(window_weights, m),
                         sum);
         }
         return sum;
@@ -138,10 +154,9 @@ template <class Source, int Length>
 struct unshifted : wrapper<Source> {
     using wrapper<Source>::wrapper;
 
-    GPUFFT_INLINE auto operator()(int n) const
+    GPUFFT_INLINE auto operator()(position n) const
     {
-        return this->next(n < Length - Length / 2 ? n + Length / 2
-                                                  : n - (Length - Length / 2));
+        return this->next(n.rotated<Length / 2, Length>());
     }
 };
 
@@ -150,16 +165,16 @@ template <class Source>
 struct load_conjugate : wrapper<Source> {
     using wrapper<Source>::wrapper;
 
-    GPUFFT_INLINE auto operator()(int n) const { return conjugate(this->next(n)); }
+    GPUFFT_INLINE auto operator()(position n) const { return conjugate(this->next(n)); }
 };
 
 template <class Source, int Length>
 struct zero_padded : wrapper<Source> {
     using wrapper<Source>::wrapper;
 
-    GPUFFT_INLINE auto operator()(int n) const
+    GPUFFT_INLINE auto operator()(position n) const
     {
-        return n < Length ? this->next(n) : typename zero_padded::value{};
+        return n.below(Length) ? this->next(n) : typename zero_padded::value{};
     }
 };
 
@@ -167,7 +182,7 @@ template <class Source>
 struct chirped : wrapper<Source> {
     using wrapper<Source>::wrapper;
 
-    GPUFFT_INLINE auto operator()(int n) const
+    GPUFFT_INLINE auto operator()(position n) const
     {
         return this->next(n) * this->table(chirp_before, n);
     }
@@ -178,9 +193,9 @@ template <class Source>
 struct gathered : wrapper<Source> {
     using wrapper<Source>::wrapper;
 
-    GPUFFT_INLINE auto operator()(int n) const
+    GPUFFT_INLINE auto operator()(position n) const
     {
-        return this->next(this->template table<int>(gather_order, n));
+        return this->next(position::anywhere(this->template table<int>(gather_order, n)));
     }
 };
 
@@ -190,14 +205,17 @@ template <class Source, int Length, int Padded, bool Correlate>
 struct periodic : wrapper<Source> {
     using wrapper<Source>::wrapper;
 
-    GPUFFT_INLINE auto operator()(int n) const
+    GPUFFT_INLINE auto operator()(position n) const
     {
-        if (n >= Length && n <= Padded - Length) {
+        if (!n.below(Length) && n.below(Padded - Length + 1)) {
             return typename periodic::value{};
         }
-        const int lag = n < Length ? n : n - (Padded - Length);
-        return Correlate ? conjugate(this->next(lag == 0 ? 0 : Length - lag))
-                         : this->next(lag);
+        const int lag = n.index() - (n.below(Length) ? 0 : Padded - Length);
+        if constexpr (Correlate) {
+            return conjugate(this->next(position::anywhere(lag == 0 ? 0 : Length - lag)));
+        } else {
+            return this->next(position::anywhere(lag));
+        }
     }
 };
 
@@ -208,9 +226,9 @@ struct overlapped : wrapper<Source> {
         : wrapper<Source>(given, at), left(given.input_count - at.outer * given.hop)
     {}
 
-    GPUFFT_INLINE auto operator()(int n) const
+    GPUFFT_INLINE auto operator()(position n) const
     {
-        return n < left ? this->next(n) : typename overlapped::value{};
+        return n.index() < left ? this->next(n) : typename overlapped::value{};
     }
 
     int64 left;

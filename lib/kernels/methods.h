@@ -17,13 +17,18 @@ struct task {
     place source;
     place target;
 
+    static GPUFFT_INLINE position first(int index)
+    {
+        return position::under(Lines::firsts_below, index);
+    }
+
     template <class Share, class Source>
     GPUFFT_INLINE Share load() const
     {
         const Source stage(arguments, source);
         Share line;
-        line.for_each(from.member, [&](int slot, int n) {
-            line.values[slot] = stage(source.first_in + n * Lines::stride_in);
+        line.for_each(from.member, [&](int slot, position n) {
+            line.values[slot] = stage(n * Lines::stride_in + first(source.first_in));
         });
         return line;
     }
@@ -33,8 +38,8 @@ struct task {
     GPUFFT_INLINE void store(const Share& line) const
     {
         const Sink stage(arguments, target);
-        line.for_each(to.member, [&](int slot, int k) {
-            stage(Staged ? k : target.first_out + k * Lines::stride_out,
+        line.for_each(to.member, [&](int slot, position k) {
+            stage(Staged ? k : k * Lines::stride_out + first(target.first_out),
                   line.values[slot]);
         });
     }
@@ -49,13 +54,14 @@ apply_step_twiddles(Share& line, const transform_arguments& given, int member, i
     using entry = const decltype(line.values[0] + line.values[0]);
     auto* fine = static_cast<entry*>(given.tables[fine_step_twiddles]) + column;
     auto* coarse = static_cast<entry*>(given.tables[coarse_step_twiddles]) + column;
-    line.for_each_butterfly(member, [&](int slot, int index) {
-        const auto first = look_up(fine, index * Columns);
+    line.for_each_butterfly(member, [&](int slot, position index) {
+        const auto first = look_up(index.in<Columns>(fine));
         line.values[slot] = line.values[slot] * first;
-        unrolled<Share::radix - 1>([&](auto r) {
-            auto& value = line.values[slot + r.value + 1];
-            value = value * (first * look_up(coarse, r.value * Columns));
-        });
+        GPUFFT_UNROLL
+        for (int r = 1; r < Share::radix; ++r) {
+            auto& value = line.values[slot + r];
+            value = value * (first * look_up(coarse + (r - 1) * Columns));
+        }
     });
 }
 
@@ -99,8 +105,8 @@ GPUFFT_INLINE void apply_filter(Share& bins, const Task& task)
     using entry = const decltype(bins.values[0] + bins.values[0]);
     auto* filter = static_cast<entry*>(task.arguments.tables[filter_spectrum]) +
                    task.target.first_out;
-    bins.for_each(task.to.member, [&](int slot, int k) {
-        bins.values[slot] = conjugate(bins.values[slot] * look_up(filter, k));
+    bins.for_each(task.to.member, [&](int slot, position k) {
+        bins.values[slot] = conjugate(bins.values[slot] * look_up(k.in(filter)));
     });
 }
 
@@ -136,7 +142,7 @@ struct convolving : plain_store {
     {
         auto bins = mixed_radix<Forward>::template compute<Source, SharedBusy>(task);
         const auto filter = mixed_radix<Forward>::template compute<Operand, true>(task);
-        bins.for_each(task.to.member, [&](int slot, int) {
+        bins.for_each(task.to.member, [&](int slot, position) {
             bins.values[slot] = conjugate(bins.values[slot] * filter.values[slot]);
         });
         return transform_back<Backward>(bins, task);
@@ -159,7 +165,8 @@ struct rader {
     static GPUFFT_INLINE result compute(const Task& task)
     {
         const bool first = holds_dc(task);
-        const value sample = first ? Samples(task.arguments, task.source)(0) : value{};
+        const value sample =
+            first ? Samples(task.arguments, task.source)(position{}) : value{};
         auto bins = mixed_radix<Forward>::template compute<Source, SharedBusy>(task);
         const value sum = bins.values[0] + sample;
         apply_filter(bins, task);
@@ -172,7 +179,7 @@ struct rader {
     {
         task.template store<Sink, Staged>(bins.others);
         if (holds_dc(task)) {
-            Bins(task.arguments, task.target)(0, bins.first_bin);
+            Bins(task.arguments, task.target)(position{}, bins.first_bin);
         }
     }
 
@@ -197,14 +204,15 @@ struct direct : plain_store {
         const auto* roots =
             static_cast<const complex<double>*>(task.arguments.tables[forward_twiddles]);
         result bins;
-        bins.for_each(task.to.member, [&](int slot, int k) {
+        bins.for_each(task.to.member, [&](int slot, position k) {
             complex<double> sum{};
             complex<double> excess{};
             for (int n = 0; n < Length; ++n) {
-                const auto sample = source(n);
-                const auto term = complex<double>{ sample.re, sample.im } *
-                                      look_up(roots, remainder_of<Length>(n * k)) -
-                                  excess;
+                const auto sample = source(position::under(Length, n));
+                const auto term =
+                    complex<double>{ sample.re, sample.im } *
+                        look_up(roots + remainder_of<Length>(n * k.index())) -
+                    excess;
                 const auto next = sum + term;
                 excess = (next - sum) - term;
                 sum = next;

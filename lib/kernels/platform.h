@@ -8,8 +8,10 @@
 #define GPUFFT_INLINE __device__ __forceinline__
 
 #ifdef GPUFFT_EMULATED
+#define GPUFFT_UNROLL
 #define GPUFFT_ROLLED_LOOP
 #else
+#define GPUFFT_UNROLL _Pragma("unroll")
 #define GPUFFT_ROLLED_LOOP _Pragma("unroll 1")
 #endif
 
@@ -64,25 +66,42 @@ GPUFFT_INLINE unsigned short float_to_half(float value)
     return bits;
 }
 
+/// The same value, which the compiler must take as new. What is derived from it is then
+/// computed again where it is used, and not held in registers from an earlier use.
+GPUFFT_INLINE int recomputed(int value)
+{
+#ifdef __CUDACC_RTC__
+    asm volatile("" : "+r"(value));
+#endif
+    return value;
+}
+
+/// Asks for an address's cache line to be brought into L2. Only a hint.
+GPUFFT_INLINE void prefetch([[maybe_unused]] const void* address)
+{
+#ifdef __CUDACC_RTC__
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+#endif
+}
+
 /// Reads a table that no kernel writes, so that the load may be issued ahead of stores.
 template <class Entry>
-GPUFFT_INLINE Entry look_up(const Entry* table, int index)
+GPUFFT_INLINE Entry look_up(const Entry* address)
 {
 #ifdef __CUDACC_RTC__
     Entry entry;
     if constexpr (sizeof(Entry) == sizeof(float)) {
-        reinterpret_cast<float&>(entry) =
-            __ldg(reinterpret_cast<const float*>(table + index));
+        reinterpret_cast<float&>(entry) = __ldg(reinterpret_cast<const float*>(address));
     } else if constexpr (sizeof(Entry) == sizeof(float2)) {
         reinterpret_cast<float2&>(entry) =
-            __ldg(reinterpret_cast<const float2*>(table + index));
+            __ldg(reinterpret_cast<const float2*>(address));
     } else {
         reinterpret_cast<double2&>(entry) =
-            __ldg(reinterpret_cast<const double2*>(table + index));
+            __ldg(reinterpret_cast<const double2*>(address));
     }
     return entry;
 #else
-    return table[index];
+    return *address;
 #endif
 }
 

@@ -13,9 +13,9 @@ template <class Source>
 struct paired : wrapper<Source> {
     using wrapper<Source>::wrapper;
 
-    GPUFFT_INLINE auto operator()(int n) const
+    GPUFFT_INLINE auto operator()(position n) const
     {
-        return typename paired::value{ this->next(2 * n).re, this->next(2 * n + 1).re };
+        return typename paired::value{ this->next(n * 2).re, this->next(n * 2 + 1).re };
     }
 };
 
@@ -23,10 +23,10 @@ template <class Sink>
 struct unpaired : wrapper<Sink> {
     using wrapper<Sink>::wrapper;
 
-    GPUFFT_INLINE void operator()(int n, typename unpaired::value pair) const
+    GPUFFT_INLINE void operator()(position n, typename unpaired::value pair) const
     {
-        this->next(2 * n, pair);
-        this->next(2 * n + 1, times_minus_i(pair));
+        this->next(n * 2, pair);
+        this->next(n * 2 + 1, times_minus_i(pair));
     }
 };
 
@@ -35,11 +35,13 @@ template <class Source, int Length>
 struct hermitian : wrapper<Source> {
     using wrapper<Source>::wrapper;
 
-    GPUFFT_INLINE auto operator()(int k) const
+    GPUFFT_INLINE auto operator()(position k) const
     {
-        const bool mirrored = 2 * k > Length;
-        auto bin = this->next(mirrored ? Length - k : k);
-        bin.im = k == 0 || 2 * k == Length ? 0 : mirrored ? -bin.im : bin.im;
+        auto bin =
+            k.below(Length / 2 + 1) ? this->next(k) : conjugate(this->next(Length - k));
+        if (k.is(0) || (Length % 2 == 0 && k.is(Length / 2))) {
+            bin.im = 0;
+        }
         return bin;
     }
 };
@@ -47,16 +49,19 @@ struct hermitian : wrapper<Source> {
 /// exp(-2 pi i k / (2 Half)). A long table is held as two of Fine and Half / Fine
 /// entries, so that it does not add to the memory traffic.
 template <int Fine, class Real>
-GPUFFT_INLINE complex<Real> tangle_twiddle(const transform_arguments& arguments, int k)
+GPUFFT_INLINE complex<Real> tangle_twiddle(const transform_arguments& arguments,
+                                           position k)
 {
-    const auto entry = [&](table_role role, int index) {
-        return look_up(static_cast<const complex<Real>*>(arguments.tables[role]), index);
+    const auto entry = [&](table_role role, position n) {
+        return look_up(n.in(static_cast<const complex<Real>*>(arguments.tables[role])));
     };
     if constexpr (Fine == 0) {
         return entry(tangle_twiddles, k);
     } else {
-        return entry(tangle_twiddles, remainder_of<Fine>(k)) *
-               entry(coarse_tangle_twiddles, quotient<Fine>(k));
+        const int rest = k.base + k.offset % Fine;
+        return entry(tangle_twiddles, position::under(Fine, remainder_of<Fine>(rest))) *
+               entry(coarse_tangle_twiddles,
+                     position::anywhere(quotient<Fine>(rest)) + k.offset / Fine);
     }
 }
 
@@ -65,11 +70,11 @@ template <class Source, int Half, int Fine>
 struct tangled : wrapper<Source> {
     using wrapper<Source>::wrapper;
 
-    GPUFFT_INLINE auto operator()(int k) const
+    GPUFFT_INLINE auto operator()(position k) const
     {
         auto low = conjugate(this->next(k));
         auto high = this->next(Half - k);
-        if (k == 0) {
+        if (k.is(0)) {
             low.im = high.im = 0;
         }
         const auto twiddle =
@@ -82,7 +87,7 @@ struct tangled : wrapper<Source> {
 template <int Half, int Fine, class Sink, class Real>
 GPUFFT_INLINE void store_untangled(const transform_arguments& arguments,
                                    const Sink& sink,
-                                   int k,
+                                   position k,
                                    complex<Real> low,
                                    complex<Real> high)
 {
@@ -90,7 +95,7 @@ GPUFFT_INLINE void store_untangled(const transform_arguments& arguments,
     const complex<Real> odd =
         times_minus_i(low - conjugate(high)) * tangle_twiddle<Fine, Real>(arguments, k);
     sink(k, fused(odd, Real(0.5), even));
-    if (2 * k != Half) {
+    if (Half % 2 != 0 || !k.is(Half / 2)) {
         sink(Half - k, conjugate(fused(odd, Real(-0.5), even)));
     }
 }
@@ -102,15 +107,15 @@ struct untangle {
     static GPUFFT_INLINE void run(const Pass& pass)
     {
         using tile = typename Pass::tile;
-        tile::template sweep<tile::store, Half / 2 + 1>([&](int, int line, int k) {
-            const place at = pass.locate(line);
-            const auto* bins = tile::shared(line);
+        using sweep = typename tile::template sweep<tile::store, Half / 2 + 1>;
+        sweep::run([&](int, int line, int later, position k) {
+            const place at = pass.locate(line, later);
+            const auto* bins = tile::shared(line) + later * tile::pitch;
+            const auto low = *k.in(bins);
+            const auto high = k.is(0) ? low : *(Half - k).in(bins);
+            const Sink sink(pass.arguments, at);
             if (at.exists) {
-                store_untangled<Half, 0>(pass.arguments,
-                                         Sink(pass.arguments, at),
-                                         k,
-                                         bins[k],
-                                         bins[k == 0 ? 0 : Half - k]);
+                store_untangled<Half, 0>(pass.arguments, sink, k, low, high);
             }
         });
     }
@@ -129,18 +134,24 @@ struct untangle_mirrored {
         const place at = pass.locate(remainder_of<pairs>(thread_index()));
         const Sink sink(pass.arguments, at);
         const bool own_mirror = at.column == 0 || 2 * at.column == columns;
-        unrolled<(Length + rows_at_once - 1) / rows_at_once>([&](auto step) {
-            const int row = quotient<pairs>(thread_index()) + step.value * rows_at_once;
-            const int k = at.column + row * columns;
-            if (at.exists && row < Length && (!own_mirror || 2 * k <= Half)) {
-                const int mirror = k == 0 ? 0 : Length - row - (at.column != 0 ? 1 : 0);
-                store_untangled<Half, Fine>(pass.arguments,
-                                            sink,
-                                            k,
-                                            tile::shared(at.line)[row],
-                                            tile::shared(at.line + pairs)[mirror]);
+        // Row r of a column mirrors row Length - 1 - r, but Length - r in column 0.
+        const auto* lows = tile::shared(at.line);
+        const auto* highs = tile::shared(at.line + pairs) + (at.column == 0 ? 1 : 0);
+        const int end = !at.exists ? 0 : own_mirror ? Half / 2 + 1 : Half;
+        GPUFFT_UNROLL
+        for (int first_row = 0; first_row < Length; first_row += rows_at_once) {
+            const position row =
+                position::under(rows_at_once, quotient<pairs>(thread_index())) +
+                first_row;
+            const position k = row * columns + position::under(columns, at.column);
+            if (row.below(Length)) {
+                const auto low = *row.in(lows);
+                const auto high = k.is(0) ? low : *(Length - 1 - row).in(highs);
+                if (k.index() < end) {
+                    store_untangled<Half, Fine>(pass.arguments, sink, k, low, high);
+                }
             }
-        });
+        }
     }
 };
 
@@ -155,10 +166,10 @@ struct untangle_kernel {
             lines_in_place<Inner, 1, 1, Half / 2 + 1>::template locate<Threads>(
                 block_index(), thread_index(), given.lines);
         const Source source(given, at);
-        const int k = at.column;
+        const position k = position::anywhere(at.column);
         if (at.exists) {
             store_untangled<Half, Fine>(
-                given, Sink(given, at), k, source(k), source(k == 0 ? 0 : Half - k));
+                given, Sink(given, at), k, source(k), source(k.is(0) ? k : Half - k));
         }
     }
 };

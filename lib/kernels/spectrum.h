@@ -42,6 +42,20 @@ GPUFFT_INLINE void for_each_detector(const Body& body)
     });
 }
 
+/// Asks for a run of memory to be brought into L2, by a team of threads.
+template <int Bytes, int Team>
+GPUFFT_INLINE void prefetch_span(const char* first, int member)
+{
+    constexpr int line_bytes = 128;
+    GPUFFT_UNROLL
+    for (int offset = 0; offset < Bytes; offset += Team * line_bytes) {
+        const position byte = position::under(Team, member) * line_bytes + offset;
+        if (byte.below(Bytes)) {
+            prefetch(byte.in(first));
+        }
+    }
+}
+
 /// The frames of a group that lie within a run.
 struct group_span {
     GPUFFT_INLINE group_span(const averaging_run& run, int64 group)
@@ -65,7 +79,13 @@ struct group_span {
 };
 
 /// One line is one group. Method may leave any phase on the first Bins elements.
-template <class Tile, class Source, class Method, int Bins, int Detectors>
+template <class Tile,
+          class Source,
+          class Method,
+          int Bins,
+          int Detectors,
+          int SampleBytes,
+          int Size>
 struct group_kernel {
     using arguments = group_arguments;
     using real = typename Tile::real;
@@ -84,9 +104,10 @@ struct group_kernel {
         for_each_detector<Detectors>([&](auto row) {
             constexpr int r = decltype(row)::value;
             const auto* carried = static_cast<const real*>(run.carried_group[r]);
-            share::for_each(mine.to.member, [&](int slot, int k) {
-                totals[r][slot] =
-                    span.resumed && k < Bins ? carried[k] : empty_average<r, real>();
+            share::for_each(mine.to.member, [&](int slot, position k) {
+                totals[r][slot] = span.resumed && k.below(Bins)
+                                      ? *k.in(carried)
+                                      : empty_average<r, real>();
             });
         });
 
@@ -96,6 +117,14 @@ struct group_kernel {
             // A team that has run out repeats its first frame, to keep the barriers.
             const bool counts = Tile::lines == 1 || frame < span.count;
             mine.source.outer = span.first + (counts ? frame : 0);
+            if (frame + 1 < span.count) {
+                prefetch_span<Size * SampleBytes, Tile::team>(
+                    static_cast<const char*>(given.transform.input[0]) +
+                        (mine.source.outer + 1) * given.transform.hop * SampleBytes,
+                    mine.to.member);
+            }
+            // Twiddles and the window held from frame to frame would spill the sums.
+            mine.from.member = mine.to.member = recomputed(mine.to.member);
             const share bins = Method::template compute<Source, true>(mine);
             if (counts) {
                 add_frame(totals, bins, mine.to.member);
@@ -104,9 +133,9 @@ struct group_kernel {
 
         for_each_detector<Detectors>([&](auto row) {
             auto* sums = static_cast<real*>(run.groups[row.value]) + group * Bins;
-            share::for_each(mine.to.member, [&](int slot, int k) {
-                if (mine.target.exists && k < Bins) {
-                    sums[k] = totals[row.value][slot];
+            share::for_each(mine.to.member, [&](int slot, position k) {
+                if (mine.target.exists && k.below(Bins)) {
+                    *k.in(sums) = totals[row.value][slot];
                 }
             });
         });
@@ -124,7 +153,7 @@ private:
     {
         for_each_detector<Detectors>([&](auto row) {
             constexpr int r = decltype(row)::value;
-            share::for_each(member, [&](int slot, int) {
+            share::for_each(member, [&](int slot, position) {
                 const complex<real> bin = bins.values[slot];
                 real& total = totals[r][slot];
                 total = r == mean_row

@@ -10,6 +10,7 @@
 
 #include "arguments.h"
 #include "butterfly.h"
+#include "position.h"
 
 namespace gr::gpufft::kernels {
 
@@ -42,21 +43,25 @@ struct line_share {
     template <class Body>
     static GPUFFT_INLINE void for_each_butterfly(int member, const Body& body)
     {
-        unrolled<rounds>([&](auto round) {
-            const int index = member + round.value * Team;
-            if ((round.value + 1) * Team <= butterflies || index < butterflies) {
-                body(round.value * Radix, index);
+        GPUFFT_UNROLL
+        for (int round = 0; round < rounds; ++round) {
+            position index = position::under(Team, member) + round * Team;
+            if (index.below(butterflies)) {
+                index.most = index.most < butterflies ? index.most : butterflies - 1;
+                body(round * Radix, index);
             }
-        });
+        }
     }
 
     /// body(slot, element)
     template <class Body>
     static GPUFFT_INLINE void for_each(int member, const Body& body)
     {
-        for_each_butterfly(member, [&](int slot, int index) {
-            unrolled<Radix>(
-                [&](auto r) { body(slot + r.value, index + r.value * butterflies); });
+        for_each_butterfly(member, [&](int slot, position index) {
+            GPUFFT_UNROLL
+            for (int r = 0; r < Radix; ++r) {
+                body(slot + r, index + r * butterflies);
+            }
         });
     }
 };
@@ -66,19 +71,20 @@ template <int Radix, int RowLength, class Real>
 GPUFFT_INLINE void apply_twiddles(complex<Real>* values, const complex<Real>* table)
 {
     constexpr int step = twiddle_step(Radix);
-    complex<Real> loaded[twiddle_rows(Radix)];
-    unrolled<twiddle_rows(Radix)>(
-        [&](auto row) { loaded[row.value] = look_up(table, row.value * RowLength); });
-    unrolled<Radix - 1, 1>([&](auto index) {
-        constexpr int r = decltype(index)::value;
-        if constexpr (r < step) {
-            values[r] = values[r] * loaded[r - 1];
-        } else if constexpr (r % step == 0) {
-            values[r] = values[r] * loaded[step - 2 + r / step];
-        } else {
-            values[r] = values[r] * (loaded[r % step - 1] * loaded[step - 2 + r / step]);
-        }
-    });
+    constexpr int rows = twiddle_rows(Radix);
+    complex<Real> loaded[rows];
+    GPUFFT_UNROLL
+    for (int row = 0; row < rows; ++row) {
+        loaded[row] = look_up(table + row * RowLength);
+    }
+    GPUFFT_UNROLL
+    for (int r = 1; r < Radix; ++r) {
+        const int fine = r % step - 1;
+        const int coarse = step - 2 + r / step;
+        values[r] = values[r] * (r < step   ? loaded[fine]
+                                 : fine < 0 ? loaded[coarse]
+                                            : loaded[fine] * loaded[coarse]);
+    }
 }
 
 template <class... Rest>
@@ -116,13 +122,14 @@ private:
                                            [[maybe_unused]] seat to,
                                            const complex<real>* twiddles)
     {
-        line.for_each_butterfly(from.member, [&](int slot, [[maybe_unused]] int index) {
-            if constexpr (Done > 1) {
-                apply_twiddles<Pass::radix, Done>(
-                    line.values + slot, twiddles + wrapped<Done, Pass::radix>(index));
-            }
-            butterfly<Pass::radix>(line.values + slot);
-        });
+        line.for_each_butterfly(
+            from.member, [&](int slot, [[maybe_unused]] position index) {
+                if constexpr (Done > 1) {
+                    apply_twiddles<Pass::radix, Done>(line.values + slot,
+                                                      within<Done>(index).in(twiddles));
+                }
+                butterfly<Pass::radix>(line.values + slot);
+            });
         if constexpr (sizeof...(Later) == 0) {
             return line;
         } else {
@@ -138,21 +145,39 @@ private:
         }
     }
 
-    /// A butterfly's place in its sub-transform.
-    template <int Done, int Radix>
-    static GPUFFT_INLINE int wrapped(int index)
+    /// A butterfly's place in its sub-transform. Here and below, a whole number of
+    /// sub-transforms moves from the division into the literal.
+    template <int Done>
+    static GPUFFT_INLINE position within(position index)
     {
-        return Done * Radix == length ? index : remainder_of<Done>(index);
+        if (index.most < Done) {
+            return index;
+        }
+        return position::under(Done,
+                               remainder_of<Done>(index.base + index.offset % Done));
+    }
+
+    /// The index, with a gap after each sub-transform.
+    template <int Done, int Gap>
+    static GPUFFT_INLINE position spaced(position index)
+    {
+        if (index.most >= Done) {
+            index.base += quotient<Done>(index.base + index.offset % Done) * Gap;
+            index.offset += index.offset / Done * Gap;
+        }
+        return index;
     }
 
     template <int Done, class Pass>
     static GPUFFT_INLINE void scatter(const share<Pass::radix>& line, seat from)
     {
-        line.for_each_butterfly(from.member, [&](int slot, int index) {
+        line.for_each_butterfly(from.member, [&](int slot, position index) {
             constexpr int gap = Done * (Pass::radix - 1) + Pass::padding;
-            auto* target = Tile::shared(from.line) + index + quotient<Done>(index) * gap;
-            unrolled<Pass::radix>(
-                [&](auto r) { target[r.value * Done] = line.values[slot + r.value]; });
+            auto* target = spaced<Done, gap>(index).in(Tile::shared(from.line));
+            GPUFFT_UNROLL
+            for (int r = 0; r < Pass::radix; ++r) {
+                target[r * Done] = line.values[slot + r];
+            }
         });
     }
 
@@ -160,12 +185,13 @@ private:
     static GPUFFT_INLINE share<Next::radix> gather(seat to)
     {
         share<Next::radix> line;
-        line.for_each_butterfly(to.member, [&](int slot, int index) {
+        line.for_each_butterfly(to.member, [&](int slot, position index) {
             constexpr int pitch = length / Next::radix / Done * (Done + Padding);
-            const int skipped = sizeof...(Later) == 0 ? 0 : quotient<Done>(index);
-            const auto* source = Tile::shared(to.line) + index + skipped * Padding;
-            unrolled<Next::radix>(
-                [&](auto r) { line.values[slot + r.value] = source[r.value * pitch]; });
+            const auto* source = spaced<Done, Padding>(index).in(Tile::shared(to.line));
+            GPUFFT_UNROLL
+            for (int r = 0; r < Next::radix; ++r) {
+                line.values[slot + r] = source[r * pitch];
+            }
         });
         return line;
     }

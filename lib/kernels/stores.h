@@ -14,16 +14,15 @@ struct to_output {
     using real = Real;
 
     GPUFFT_INLINE to_output(const transform_arguments& arguments, const place& at)
-        : first(static_cast<Sample*>(arguments.output[Port]) + at.outer * Stride +
-                at.inner)
+        : samples(static_cast<Sample*>(arguments.output[Port]), at)
     {}
 
-    GPUFFT_INLINE void operator()(int k, complex<Real> bin) const
+    GPUFFT_INLINE void operator()(position k, complex<Real> bin) const
     {
-        first[k * Inner] = encode<Sample>(bin);
+        samples[k] = encode<Sample>(bin);
     }
 
-    Sample* first;
+    strided<Sample, Stride, Inner> samples;
 };
 
 template <class Real, int64 Stride, int Inner, int Operand = 0>
@@ -31,16 +30,15 @@ struct to_work {
     using real = Real;
 
     GPUFFT_INLINE to_work(const transform_arguments& arguments, const place& at)
-        : first(static_cast<complex<Real>*>(arguments.work[Operand]) + at.outer * Stride +
-                at.inner)
+        : values(static_cast<complex<Real>*>(arguments.work[Operand]), at)
     {}
 
-    GPUFFT_INLINE void operator()(int k, complex<Real> bin) const
+    GPUFFT_INLINE void operator()(position k, complex<Real> bin) const
     {
-        first[k * Inner] = bin;
+        values[k] = bin;
     }
 
-    complex<Real>* first;
+    strided<complex<Real>, Stride, Inner> values;
 };
 
 /// For an epilogue to pick up.
@@ -52,7 +50,10 @@ struct to_shared {
         : first(Tile::shared(at.line))
     {}
 
-    GPUFFT_INLINE void operator()(int k, complex<real> bin) const { first[k] = bin; }
+    GPUFFT_INLINE void operator()(position k, complex<real> bin) const
+    {
+        *k.in(first) = bin;
+    }
 
     complex<real>* first;
 };
@@ -64,7 +65,7 @@ struct parted : wrapper<RealPart> {
         : wrapper<RealPart>(given, at), imaginary(given, at)
     {}
 
-    GPUFFT_INLINE void operator()(int k, typename parted::value bin) const
+    GPUFFT_INLINE void operator()(position k, typename parted::value bin) const
     {
         this->next(k, bin);
         imaginary(k, times_minus_i(bin));
@@ -77,7 +78,7 @@ template <class Sink>
 struct scaled : wrapper<Sink> {
     using wrapper<Sink>::wrapper;
 
-    GPUFFT_INLINE void operator()(int k, typename scaled::value bin) const
+    GPUFFT_INLINE void operator()(position k, typename scaled::value bin) const
     {
         this->next(k, bin * static_cast<typename Sink::real>(this->arguments.scale));
     }
@@ -88,7 +89,7 @@ template <class Sink, class Detector>
 struct detected : wrapper<Sink> {
     using wrapper<Sink>::wrapper;
 
-    GPUFFT_INLINE void operator()(int k, typename detected::value bin) const
+    GPUFFT_INLINE void operator()(position k, typename detected::value bin) const
     {
         this->next(k, { Detector::of(bin), 0 });
     }
@@ -99,10 +100,9 @@ template <class Sink, int Length>
 struct shifted : wrapper<Sink> {
     using wrapper<Sink>::wrapper;
 
-    GPUFFT_INLINE void operator()(int k, typename shifted::value bin) const
+    GPUFFT_INLINE void operator()(position k, typename shifted::value bin) const
     {
-        this->next(k < Length - Length / 2 ? k + Length / 2 : k - (Length - Length / 2),
-                   bin);
+        this->next(k.rotated<Length / 2, Length>(), bin);
     }
 };
 
@@ -110,7 +110,7 @@ template <class Sink>
 struct store_conjugate : wrapper<Sink> {
     using wrapper<Sink>::wrapper;
 
-    GPUFFT_INLINE void operator()(int k, typename store_conjugate::value bin) const
+    GPUFFT_INLINE void operator()(position k, typename store_conjugate::value bin) const
     {
         this->next(k, conjugate(bin));
     }
@@ -120,9 +120,9 @@ template <class Sink, int Count>
 struct truncated : wrapper<Sink> {
     using wrapper<Sink>::wrapper;
 
-    GPUFFT_INLINE void operator()(int k, typename truncated::value bin) const
+    GPUFFT_INLINE void operator()(position k, typename truncated::value bin) const
     {
-        if (k < Count) {
+        if (k.below(Count)) {
             this->next(k, bin);
         }
     }
@@ -132,7 +132,7 @@ template <class Sink>
 struct dechirped : wrapper<Sink> {
     using wrapper<Sink>::wrapper;
 
-    GPUFFT_INLINE void operator()(int k, typename dechirped::value bin) const
+    GPUFFT_INLINE void operator()(position k, typename dechirped::value bin) const
     {
         this->next(k, bin * this->table(chirp_after, k));
     }
@@ -143,9 +143,9 @@ template <class Sink>
 struct scattered : wrapper<Sink> {
     using wrapper<Sink>::wrapper;
 
-    GPUFFT_INLINE void operator()(int k, typename scattered::value bin) const
+    GPUFFT_INLINE void operator()(position k, typename scattered::value bin) const
     {
-        this->next(this->template table<int>(scatter_order, k), bin);
+        this->next(position::anywhere(this->template table<int>(scatter_order, k)), bin);
     }
 };
 
@@ -163,9 +163,9 @@ struct to_filter_output {
         count = static_cast<int>(left < each ? left : each);
     }
 
-    GPUFFT_INLINE void operator()(int k, complex<Real> sample) const
+    GPUFFT_INLINE void operator()(position k, complex<Real> sample) const
     {
-        const int n = k - history;
+        const int n = k.index() - history;
         if (n >= 0 && n % Decimation == 0 && n / Decimation < count) {
             first[n / Decimation] = encode<Sample>(sample);
         }

@@ -14,12 +14,36 @@ namespace gr::gpufft::kernels {
 /// neighbouring lines: whichever are next to each other in memory.
 enum class along { rows, columns };
 
+constexpr int sweep_steps(int count, int lines, int threads, int width)
+{
+    const int crews = threads / width;
+    return (lines + crews - 1) / crews * ((count + width - 1) / width);
+}
+
+/// The width with the fewest steps, of those that are wide enough to coalesce.
+constexpr int crew_width(int count, int lines, int team)
+{
+    const int threads = lines * team;
+    if (team >= 32 || lines == 1) {
+        return team;
+    }
+    int best = count < threads ? count : threads;
+    for (int width = best - 1; width >= 16; --width) {
+        if (sweep_steps(count, lines, threads, width) <
+            sweep_steps(count, lines, threads, best)) {
+            best = width;
+        }
+    }
+    return best;
+}
+
 /// Lines teams of Team threads. Each line has Pitch elements of shared memory.
 template <class Real, int Lines, int Team, int Pitch, along Load, along Store>
 struct tile {
     using real = Real;
     static constexpr int lines = Lines;
     static constexpr int team = Team;
+    static constexpr int pitch = Pitch;
     static constexpr along load = Load;
     static constexpr along store = Store;
 
@@ -41,28 +65,40 @@ struct tile {
         return shared_memory<complex<Real>>() + line * Pitch;
     }
 
-    /// body(step, line, element) for Count elements of every line, in an order that
-    /// coalesces even where a team is too small to do so alone.
-    template <along Direction, int Count, class Body>
-    static GPUFFT_INLINE void sweep(const Body& body)
-    {
-        constexpr bool across_lines = Direction == along::rows && Team < 32 && Lines > 1;
-        const seat mine = seated<Direction>();
-        unrolled<(Count + Team - 1) / Team>([&](auto step) {
-            constexpr bool whole = (decltype(step)::value + 1) * Team <= Count;
-            if constexpr (across_lines) {
-                const int flat = thread_index() + step.value * Team * Lines;
-                if (whole || flat < Count * Lines) {
-                    body(step.value, quotient<Count>(flat), remainder_of<Count>(flat));
-                }
-            } else {
-                const int element = mine.member + step.value * Team;
-                if (whole || element < Count) {
-                    body(step.value, mine.line, element);
+    /// Visits Count elements of every line, in an order that coalesces even where a team
+    /// is too small to do so alone: the threads regroup into crews of a better width.
+    template <along Direction, int Count>
+    struct sweep {
+        static constexpr int threads = Lines * Team;
+        static constexpr int width =
+            Direction == along::columns ? Team : crew_width(Count, Lines, Team);
+        static constexpr int crews = threads / width;
+        static constexpr int steps = sweep_steps(Count, Lines, threads, width);
+
+        /// body(step, the crew's first line, lines after that one, element)
+        template <class Body>
+        static GPUFFT_INLINE void run(const Body& body)
+        {
+            const seat mine = Direction == along::columns || Lines == 1
+                                  ? seated<Direction>()
+                                  : seat{ quotient<width>(thread_index()),
+                                          remainder_of<width>(thread_index()) };
+            if (crews * width < threads && mine.line >= crews) {
+                return;
+            }
+            constexpr int per_line = (Count + width - 1) / width;
+            GPUFFT_UNROLL
+            for (int step = 0; step < steps; ++step) {
+                const int later = step / per_line * crews;
+                const position n =
+                    position::under(width, mine.member) + step % per_line * width;
+                if ((later + crews <= Lines || mine.line < Lines - later) &&
+                    n.below(Count)) {
+                    body(step, mine.line, later, n);
                 }
             }
-        });
-    }
+        }
+    };
 };
 
 /// Where a line lies.
@@ -74,6 +110,7 @@ struct place {
     int column;     ///< Its index among the columns of a long transform.
     int line;       ///< Within the tile.
     bool exists;    ///< False past the end of the batch: such a line is never stored.
+    int later = 0;  ///< A constant to add to 'outer'.
 };
 
 /// Lines that stay where they are, in sequences seen as [Before][Length][After]. Inner is
@@ -82,6 +119,7 @@ template <int Inner, int Before, int Length, int After>
 struct lines_in_place {
     static constexpr int stride_in = After;
     static constexpr int stride_out = After;
+    static constexpr int firsts_below = (Before - 1) * Length * After + After;
 
     template <int Lines>
     static GPUFFT_INLINE place locate(unsigned block, int line, unsigned count)
@@ -107,6 +145,7 @@ template <int Inner, int First, int Second, int Length>
 struct lines_transposed {
     static constexpr int stride_in = 1;
     static constexpr int stride_out = First * Second;
+    static constexpr int firsts_below = stride_out * Length;
 
     template <int Lines>
     static GPUFFT_INLINE place locate(unsigned block, int line, unsigned count)
@@ -131,6 +170,7 @@ template <int Inner, int First, int Second, int Length>
 struct lines_mirrored {
     static constexpr int stride_in = 1;
     static constexpr int stride_out = First * Second;
+    static constexpr int firsts_below = stride_out * Length;
 
     /// 'count' counts pairs.
     template <int Lines>

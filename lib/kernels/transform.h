@@ -28,13 +28,18 @@ struct stage_in {
     static GPUFFT_INLINE void run(const Pass& pass)
     {
         using tile = typename Pass::tile;
+        using value = complex<typename tile::real>;
+        using sweep = typename tile::template sweep<tile::load, Count>;
         // All loads are issued before the first is waited for.
-        complex<typename tile::real> held[(Count + tile::team - 1) / tile::team];
-        tile::template sweep<tile::load, Count>([&](int step, int line, int n) {
-            held[step] = Source(pass.arguments, pass.locate(line))(n);
+        value held[sweep::steps];
+        sweep::run([&](int step, int line, int later, position n) {
+            const place at = pass.locate(line, later);
+            const Source source(pass.arguments, at);
+            held[step] = at.exists ? source(n) : value{};
         });
-        tile::template sweep<tile::load, Count>(
-            [&](int step, int line, int n) { tile::shared(line)[n] = held[step]; });
+        sweep::run([&](int step, int line, int later, position n) {
+            n.in(tile::shared(line))[later * tile::pitch] = held[step];
+        });
     }
 };
 
@@ -45,10 +50,13 @@ struct stage_out {
     static GPUFFT_INLINE void run(const Pass& pass)
     {
         using tile = typename Pass::tile;
-        tile::template sweep<tile::store, Count>([&](int, int line, int k) {
-            const place at = pass.locate(line);
+        using sweep = typename tile::template sweep<tile::store, Count>;
+        sweep::run([&](int, int line, int later, position k) {
+            const place at = pass.locate(line, later);
+            const auto bin = k.in(tile::shared(line))[later * tile::pitch];
+            const Sink sink(pass.arguments, at);
             if (at.exists) {
-                Sink(pass.arguments, at)(k, tile::shared(line)[k]);
+                sink(k, bin);
             }
         });
     }
@@ -65,6 +73,15 @@ struct block_pass {
     GPUFFT_INLINE place locate(int line) const
     {
         return Lines::template locate<Tile::lines>(block, line, arguments.lines);
+    }
+
+    /// For a sweep, whose lines are whole sequences wherever 'later' is not 0.
+    GPUFFT_INLINE place locate(int line, int later) const
+    {
+        place at = locate(line);
+        at.later = later;
+        at.exists = at.exists && (later == 0 || at.outer + later < arguments.lines);
+        return at;
     }
 
     GPUFFT_INLINE task<Lines> my_task() const

@@ -10,7 +10,8 @@ struct constant {
     static constexpr int value = Value;
 };
 
-/// A loop whose index is a constant expression, so that arrays stay in registers.
+/// A loop whose index is a constant expression. Where a plain index will do, a loop under
+/// GPUFFT_UNROLL keeps arrays in registers just as well, and compiles much faster.
 template <int Count, int First = 0, class Body>
 GPUFFT_INLINE void unrolled(const Body& body)
 {

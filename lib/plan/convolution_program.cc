@@ -83,6 +83,7 @@ filter_program plan_filter(route_planner& routes, const filter_request& request)
     }
     axis_job job;
     job.length = length;
+    job.hops = true;
     job.in = { bytes, length };
     job.out = { bytes, outputs_of(length) };
     const route way = routes.exact(job, method::filtering, length).value();

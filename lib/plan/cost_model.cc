@@ -6,118 +6,247 @@
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 
 namespace gr::gpufft::plan {
 
 namespace {
 
-enum weight {
-    memory_byte,
+enum weight : std::size_t {
+    // Memory
+    cycles_per_byte,
     narrow_column_load,
     narrow_column_store,
-    ragged_column,
+    ragged_column_load,
+    ragged_column_store,
     narrow_row,
-    operation,
+    ragged_row,
+    // Instruction issue
+    instruction,
     double_operation,
     thread_overhead,
+    staging_overhead,
+    few_warps,
+    long_code,
+    // The load/store unit
     wavefront,
-    latency,
+    ragged_team_conflicts,
+    permutation_conflicts,
+    table_miss,
+    // Latency
+    memory_latency,
     pass_latency,
-    serial_operation,
+    serial_instruction,
+    partial_round_latency,
+    // How well these overlap
     overlap,
     overlap_per_block,
-    crowding,
+    // Spills
+    spill,
+    registers_per_look_up,
+    registers_per_transform,
+    registers_per_prime,
+    registers_spare,
     weight_count
+};
+
+constexpr double lanes = 128;          // Instructions that a processor issues per cycle.
+constexpr double bank_row_bytes = 128; // That the load/store unit moves per cycle.
+constexpr int sector_bytes = 32;
+
+/// Counts one plan's work per element.
+class estimate
+{
+public:
+    estimate(const device::limits& limits,
+             const std::vector<double>& weights,
+             const line_task& task,
+             const line_plan& plan)
+        : d_limits(limits),
+          d_weights(weights),
+          d_task(task),
+          d_plan(plan),
+          d_warps((plan.threads() + limits.warp_size - 1) / limits.warp_size),
+          d_lanes_per_thread(1.0 * d_warps * limits.warp_size / plan.threads())
+    {
+        for (std::size_t pass = 0; pass < plan.radices.size(); ++pass) {
+            count_pass(pass);
+        }
+        count_stages();
+        count_memory(task.in, plan.staged_in, false);
+        count_memory(task.out, plan.staged_out, true);
+    }
+
+    double cycles() const
+    {
+        const double blocks = d_plan.resident_blocks;
+        const double instructions =
+            d_arithmetic * (d_task.is_double ? w(double_operation) : 1) + d_moves;
+        const double per_thread =
+            instructions * d_task.length / (d_plan.team * d_lanes_per_thread);
+        const double issue = instructions * w(instruction) / lanes *
+                             (1 + w(few_warps) / (d_warps * blocks)) *
+                             (1 + w(long_code) * per_thread / 4000);
+        const double waiting =
+            (w(memory_latency) + d_latency + w(serial_instruction) * per_thread) /
+            (blocks * d_plan.lines * d_task.length);
+        const double power =
+            1 + w(overlap) + w(overlap_per_block) * std::log2(std::min(blocks, 8.0));
+        double sum = 0;
+        for (const double part : { d_memory, issue, load_store_cycles(), waiting }) {
+            sum += std::pow(part, power);
+        }
+        return std::pow(sum, 1 / power) * spill_factor();
+    }
+
+private:
+    double w(weight which) const { return d_weights[which]; }
+
+    void count_pass(std::size_t pass)
+    {
+        const int radix = d_plan.radices[pass];
+        const int butterflies = d_task.length / radix;
+        const int team = d_plan.team;
+        const int slots = (butterflies + team - 1) / team * team;
+        // A warp that has no butterfly in the last round skips it.
+        const int warp = d_limits.warp_size;
+        const int busy =
+            team >= 2 * warp ? std::min(slots, butterflies + warp / 2) : slots;
+        const double share =
+            busy * d_lanes_per_thread / d_task.length * d_task.transforms;
+
+        const int loaded = pass == 0 ? 0 : kernels::twiddle_rows(radix);
+        const int products = pass == 0 ? 0 : 2 * (radix - 1) - loaded;
+        const int exchanges =
+            (pass > 0 ? 1 : 0) + (pass + 1 < d_plan.radices.size() ? 1 : 0);
+        d_arithmetic += share * (butterfly_operations(radix) + 4 * products);
+        d_moves += share * (2 * radix + loaded + 4);
+        d_shared_accesses += share * radix * exchanges;
+        d_table_accesses += share * loaded;
+        d_latency +=
+            d_task.transforms *
+            (w(pass_latency) + (slots != butterflies ? w(partial_round_latency) : 0));
+    }
+
+    void count_stages()
+    {
+        const int staged = (d_plan.staged_in ? 1 : 0) + (d_plan.staged_out ? 1 : 0);
+        d_arithmetic += 4 * d_task.look_ups;
+        d_moves += d_task.look_ups + staged * w(staging_overhead) +
+                   w(thread_overhead) * d_plan.team * d_lanes_per_thread / d_task.length;
+        d_table_accesses += d_task.look_ups;
+        d_shared_accesses +=
+            2 * staged + (d_task.permuted ? w(permutation_conflicts) : 0);
+    }
+
+    /// Memory serves whole sectors, and long runs of them best.
+    void count_memory(const line_access& side, bool staged, bool store)
+    {
+        const int abreast = d_task.mirrored && store ? d_plan.lines / 2 : d_plan.lines;
+        int run = static_cast<int>(bank_row_bytes);
+        double waste = 0;
+        if (side.columns > abreast) {
+            run = abreast * side.sample_bytes;
+            const double narrowness = 1.0 * sector_bytes / run;
+            waste = w(store ? narrow_column_store : narrow_column_load) * narrowness *
+                    std::max(narrowness, 0.25);
+            if (run % sector_bytes != 0 ||
+                side.columns * side.sample_bytes % sector_bytes != 0) {
+                waste += w(store ? ragged_column_store : ragged_column_load) * narrowness;
+            }
+        } else if (side.columns == 0 && !staged) {
+            const int radix = store ? d_plan.radices.back() : d_plan.radices.front();
+            run = std::min(d_plan.team, d_limits.warp_size) * side.sample_bytes;
+            const double narrowness = 1.0 * sector_bytes / run;
+            waste = w(narrow_row) * narrowness * narrowness;
+            if (d_plan.team * side.sample_bytes % sector_bytes != 0 ||
+                d_task.length / radix * side.sample_bytes % sector_bytes != 0) {
+                waste += w(ragged_row) * std::sqrt(narrowness);
+            }
+        }
+        const double bytes = side.sample_bytes * side.sixteenths / 16.0;
+        d_memory += bytes * (1 + waste) * w(cycles_per_byte);
+        d_memory_wavefronts += bytes / std::min<double>(run, bank_row_bytes);
+    }
+
+    /// Shared memory is cut out of the cache that holds the tables.
+    double load_store_cycles() const
+    {
+        const double shared_share =
+            1.0 * shared_elements_bound(d_task, d_plan) * d_plan.lines *
+            d_plan.resident_blocks * d_task.element_bytes() /
+            static_cast<double>(d_limits.shared_bytes_per_processor);
+        const bool ragged = d_task.out.columns == 0 && d_plan.team % 16 != 0;
+        const double accesses =
+            d_shared_accesses * (ragged ? 1 + w(ragged_team_conflicts) : 1) +
+            d_table_accesses * (1 + w(table_miss) * shared_share * shared_share);
+        return (accesses * d_task.element_bytes() / bank_row_bytes +
+                d_memory_wavefronts) *
+               w(wavefront);
+    }
+
+    double spill_factor() const
+    {
+        int awkward_radix = 0; // An odd butterfly holds its inputs until its last output.
+        for (const int radix : d_plan.radices) {
+            awkward_radix = std::max(awkward_radix, radix % 2 != 0 ? radix : 0);
+        }
+        const int held = elements_per_thread(d_task.length, d_plan.radices, d_plan.team);
+        const double extra =
+            held * (w(registers_per_look_up) * d_task.look_ups +
+                    w(registers_per_transform) * (d_task.transforms - 1)) +
+            w(registers_per_prime) * awkward_radix;
+        const double shortage =
+            registers_needed(d_task, d_plan) + extra * (d_task.is_double ? 2 : 1) -
+            w(registers_spare) -
+            registers_available(d_limits, d_plan.threads(), d_plan.resident_blocks);
+        return 1 + w(spill) * std::log1p(std::exp(shortage / 6));
+    }
+
+    const device::limits& d_limits;
+    const std::vector<double>& d_weights;
+    const line_task& d_task;
+    const line_plan& d_plan;
+    int d_warps;
+    double d_lanes_per_thread; ///< Above 1 where the last warp is not full.
+    double d_arithmetic = 0;
+    double d_moves = 0; ///< Instructions other than arithmetic.
+    double d_shared_accesses = 0;
+    double d_table_accesses = 0;
+    double d_memory_wavefronts = 0;
+    double d_memory = 0;  ///< Cycles.
+    double d_latency = 0; ///< Cycles, per block.
 };
 
 } // namespace
 
-cost_model::cost_model(device::limits limits)
-    : cost_model(std::move(limits),
-                 { 0.075,
-                   0.3,
-                   0.4,
-                   0.15,
-                   0.05,
-                   1.15,
-                   1.8,
-                   60,
-                   1.1,
-                   1200,
-                   100,
-                   1.5,
-                   1.6,
-                   0.9,
-                   0.02 })
+cost_model::cost_model(const device::limits& limits)
+    : cost_model(limits, tuning_for(limits.architecture))
 {}
 
-cost_model::cost_model(device::limits limits, std::vector<double> weights)
-    : d_limits(std::move(limits)), d_weights(std::move(weights))
-{}
+cost_model::cost_model(device::limits limits, plan::tuning tuning)
+    : d_limits(std::move(limits)), d_tuning(std::move(tuning))
+{
+    if (weights().size() != weight_count) {
+        throw std::logic_error("the tuning for " + d_tuning.architecture + " is stale");
+    }
+}
 
 double cost_model::cycles(const line_task& task, const line_plan& plan) const
 {
-    const auto& w = d_weights;
-    const double length = task.length;
-    const int warp = d_limits.warp_size;
-    const double padded =
-        double((plan.threads() + warp - 1) / warp * warp) / plan.threads();
-    const double move = task.element_bytes() / 128.0;
-    double flops = 0, moves = 0, fronts = 0;
-    for (std::size_t i = 0; i < plan.radices.size(); ++i) {
-        const int radix = plan.radices[i];
-        const int count = task.length / radix;
-        int busy = (count + plan.team - 1) / plan.team * plan.team;
-        if (plan.team >= 2 * warp)
-            busy = std::min(busy, count + warp / 2);
-        const double share = busy * padded / length * task.transforms;
-        const int rows = i ? kernels::twiddle_rows(radix) : 0;
-        flops += share *
-                 (butterfly_operations(radix) + (i ? 4 * (2 * (radix - 1) - rows) : 0));
-        const int exchanged = radix * ((i > 0) + (i + 1 < plan.radices.size()));
-        moves += share * (2 * radix + rows + 4);
-        fronts += share * (exchanged + rows) * move;
-    }
-    flops += 4 * task.look_ups;
-    const int staged = plan.staged_in + plan.staged_out;
-    moves += task.look_ups + staged * (plan.team < 32 ? 10 : 3) +
-             w[thread_overhead] * plan.team * padded / length;
-    fronts += (task.look_ups + 2 * staged + (task.permuted ? 5 : 0)) * move;
-    double memory = 0;
-    for (const bool store : { false, true }) {
-        const line_access& side = store ? task.out : task.in;
-        const double bytes = side.sample_bytes * side.sixteenths / 16.0;
-        const int lanes = task.mirrored && store ? plan.lines / 2 : plan.lines;
-        double penalty = 0, segment = 256;
-        if (side.columns > lanes) {
-            segment = lanes * side.sample_bytes;
-            penalty = w[store ? narrow_column_store : narrow_column_load] * 32 / segment *
-                      std::max(1.0, 32 / segment);
-            if (int(segment) % 32 || side.columns * side.sample_bytes % 32)
-                penalty += w[ragged_column] * 64 / segment;
-        } else if (side.columns == 0 && !(store ? plan.staged_out : plan.staged_in)) {
-            segment = std::min(plan.team, 32) * side.sample_bytes;
-            penalty = w[narrow_row] * std::pow(32 / segment, 2);
+    return estimate(d_limits, weights(), task, plan).cycles();
+}
+
+const line_plan* cost_model::fastest_known(const line_task& task) const
+{
+    const auto wanted = class_of(task);
+    for (const auto& [kind, plan] : d_tuning.fastest) {
+        if (kind == wanted &&
+            blocks_that_fit(d_limits, task, plan, registers_needed(task, plan)) > 0) {
+            return &plan;
         }
-        memory += bytes * (1 + penalty) * w[memory_byte];
-        fronts += bytes / std::min(segment, 128.0);
     }
-    const double issue =
-        (flops * (task.is_double ? w[double_operation] : 1) + moves) * w[operation] / 128;
-    const double waiting =
-        ((w[latency] + w[pass_latency] * plan.radices.size() * task.transforms) /
-             (length * plan.lines) +
-         w[serial_operation] * issue * 128 / (plan.threads() * padded)) /
-        plan.resident_blocks;
-    const double p =
-        w[overlap] + w[overlap_per_block] * std::log2(std::min(plan.resident_blocks, 8));
-    const double spare =
-        registers_available(d_limits, plan.threads(), plan.resident_blocks) -
-        registers_needed(task, plan);
-    return std::pow(std::pow(memory, p) + std::pow(issue, p) +
-                        std::pow(fronts * w[wavefront], p) + std::pow(waiting, p),
-                    1 / p) *
-           (1 + w[crowding] * std::exp(-spare / 8) * 3);
+    return nullptr;
 }
 
 } // namespace gr::gpufft::plan

@@ -3,6 +3,7 @@
 
 #include "device/limits.h"
 #include "plan/line_plan.h"
+#include "plan/tuning.h"
 
 #include <vector>
 
@@ -13,19 +14,22 @@ namespace gr::gpufft::plan {
 class cost_model
 {
 public:
-    explicit cost_model(device::limits limits);
-    cost_model(device::limits limits, std::vector<double> weights);
+    explicit cost_model(const device::limits& limits);
+    cost_model(device::limits limits, plan::tuning tuning);
     virtual ~cost_model() = default;
 
     /// Of one processor, per element of a line.
     virtual double cycles(const line_task& task, const line_plan& plan) const;
 
+    /// The plan that was measured to be fastest for such tasks, if there is one.
+    const line_plan* fastest_known(const line_task& task) const;
+
     const device::limits& limits() const { return d_limits; }
-    const std::vector<double>& weights() const { return d_weights; }
+    const std::vector<double>& weights() const { return d_tuning.weights; }
 
 private:
     device::limits d_limits;
-    std::vector<double> d_weights;
+    plan::tuning d_tuning;
 };
 
 } // namespace gr::gpufft::plan

@@ -12,8 +12,11 @@ namespace gr::gpufft::plan {
 
 namespace {
 
-constexpr int max_radix = 36;
-constexpr int max_elements_per_thread = 48;
+constexpr int max_radix = 64;
+constexpr int max_usual_radix = 36;
+constexpr int max_uneven_radix =
+    42; // Past this only a power of two repays its registers.
+constexpr int max_elements_per_thread = 48; // Unless one butterfly has more.
 constexpr std::size_t shortlist_size = 10;
 constexpr int max_tile_threads = 512; // Unless a line or a coalesced tile needs more.
 
@@ -30,7 +33,7 @@ void add_factorings(
         return;
     }
     for (int radix = std::min(most, length); radix > 1; --radix) {
-        if (length % radix == 0) {
+        if (length % radix == 0 && (radix <= max_uneven_radix || radix == max_radix)) {
             chosen.push_back(radix);
             add_factorings(length / radix, passes - 1, radix, chosen, found);
             chosen.pop_back();
@@ -38,7 +41,7 @@ void add_factorings(
     }
 }
 
-/// Those with the fewest passes, or one more.
+/// Those with the fewest passes that leave the largest radices aside, or one more.
 std::vector<radix_list> factorings(const line_task& task)
 {
     if (task.length == 1) {
@@ -58,7 +61,9 @@ std::vector<radix_list> factorings(const line_task& task)
     radix_list chosen;
     bool enough = false;
     for (int passes = 1; !enough; ++passes) {
-        enough = !found.empty();
+        enough = std::any_of(found.begin(), found.end(), [](const radix_list& radices) {
+            return radices.front() <= max_usual_radix;
+        });
         add_factorings(task.length, passes, max_radix, chosen, found);
     }
     return found;
@@ -69,7 +74,8 @@ std::vector<int> team_sizes(const line_task& task, const radix_list& radices)
 {
     std::vector<int> teams;
     for (const int radix : radices) {
-        for (int rounds = 1; rounds * radix <= max_elements_per_thread; ++rounds) {
+        for (int rounds = 1; rounds == 1 || rounds * radix <= max_elements_per_thread;
+             ++rounds) {
             teams.push_back((task.length / radix + rounds - 1) / rounds);
         }
     }
@@ -136,7 +142,7 @@ private:
             plan.staged_in = wanted(d_task.in.staged);
             plan.staged_out = wanted(d_task.out.staged);
             try_register_caps(plan);
-            if (plan.team >= 16 || d_task.in.staged != staging::allowed) {
+            if (plan.team >= 8 || d_task.in.staged != staging::allowed) {
                 return;
             }
         }
@@ -183,7 +189,7 @@ std::vector<line_choice> shortlist(const cost_model& model, const line_task& tas
         for (const int team : team_sizes(task, radices)) {
             const line_plan plan{ radices, team, task.mirrored ? 2 : 1 };
             if (elements_per_thread(task.length, radices, team) <=
-                    max_elements_per_thread &&
+                    std::max(max_elements_per_thread, radices.front()) &&
                 blocks_that_fit(
                     model.limits(), task, plan, registers_needed(task, plan)) > 0) {
                 shapes.emplace_back(rough_work(task, plan), plan);
@@ -215,9 +221,14 @@ std::vector<line_choice> shortlist(const cost_model& model, const line_task& tas
 const std::optional<line_choice>& line_planner::choose(const line_task& task)
 {
     const auto [entry, is_new] = d_chosen.try_emplace(task);
+    if (!is_new) {
+        return entry->second;
+    }
     const std::size_t bytes = std::size_t{ 1 } * task.length * task.element_bytes();
-    if (is_new && bytes <= limits().shared_bytes_per_block &&
-        largest_prime_factor(task.length) <= max_prime_radix) {
+    if (const line_plan* known = d_model.fastest_known(task)) {
+        entry->second = line_choice{ task, *known, d_model.cycles(task, *known) };
+    } else if (bytes <= limits().shared_bytes_per_block &&
+               largest_prime_factor(task.length) <= max_prime_radix) {
         search full(d_model, task);
         for (line_choice& candidate : shortlist(d_model, task)) {
             for (const radix_list& radices : orders(candidate.plan.radices)) {

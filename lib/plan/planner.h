@@ -30,6 +30,7 @@ struct spectrum_program {
     device::kernel_spec averages;
     bool is_double = false;
     std::size_t bins = 0;
+    double window_scale = 1; ///< To be multiplied into the window's table.
 };
 
 spectrum_program plan_spectrum(route_planner& routes, const spectrum_request& request);

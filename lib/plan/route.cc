@@ -152,7 +152,7 @@ std::vector<line_task> tasks_of(const axis_job& job, method how, const factor_li
         rows.transforms = how == method::convolving ? 3 : 2;
         rows.look_ups += how == method::bluestein && split.size() == 1 ? 2 : 1;
     }
-    if (split.size() == 1 && job.inner == 1 && job.accumulators == 0) {
+    if (split.size() == 1 && job.inner == 1 && !job.hops) {
         first.in.staged = first.out.staged = how == method::rader ? staging::required
                                              : convolves          ? staging::never
                                                                   : staging::allowed;

@@ -27,6 +27,7 @@ struct axis_job {
     bool untangled = false;      ///< The samples are pairs of real ones.
     int look_ups = 0;            ///< Tables that the load stages multiply by.
     int accumulators = 0;        ///< For a spectrum, which then needs a single kernel.
+    bool hops = false;           ///< Frames lie a run-time distance apart.
     sequence_end in;
     sequence_end out;
 };

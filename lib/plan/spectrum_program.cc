@@ -17,7 +17,7 @@ constexpr int average_threads = 128;
 /// still makes many groups and an f32 sum loses nothing.
 std::size_t group_frames_for(std::size_t size)
 {
-    return std::clamp<std::size_t>(16384 / size, 8, 32);
+    return std::clamp<std::size_t>(32768 / size, 16, 32);
 }
 
 int detector_set(const std::vector<detector>& detectors)
@@ -27,6 +27,19 @@ int detector_set(const std::vector<detector>& detectors)
         set |= 1 << static_cast<int>(kind);
     }
     return set;
+}
+
+/// Signed integers are loaded as they are, and their full scale moves into the window.
+std::string unscaled_type(sample_format format, double& window_scale)
+{
+    const format_traits& sample = traits(format);
+    const bool is_short = format == sample_format::ci16 || format == sample_format::ri16;
+    if (!is_short && format != sample_format::ci8 && format != sample_format::ri8) {
+        return sample.name;
+    }
+    window_scale = is_short ? 1.0 / 32768 : 1.0 / 128;
+    return instance(sample.is_complex ? "complex_sample" : "real_sample",
+                    instance("coding::native", is_short ? "short" : "signed char"));
 }
 
 step fused_step(const axis_job& job,
@@ -48,7 +61,9 @@ step fused_step(const axis_job& job,
                  by_chirp ? instance("filtering", names.forward, names.backward)
                           : instance("mixed_radix", names.forward),
                  bins,
-                 detectors));
+                 detectors,
+                 job.in.sample_bytes,
+                 job.length));
     if (by_chirp) {
         // The second chirp only turns the bins, so their power does without it.
         const auto tables =
@@ -77,8 +92,11 @@ spectrum_program plan_spectrum(route_planner& routes, const spectrum_request& re
                                average_threads),
                       average_threads };
 
-    const std::string samples =
-        port_stage("from_input", made.is_double, request.input, 0);
+    const std::string samples = instance("from_input",
+                                         real_name(made.is_double),
+                                         unscaled_type(request.input, made.window_scale),
+                                         0,
+                                         1);
     const std::string source = request.window.size() == size
                                    ? instance("windowed", samples)
                                    : instance("folded", samples, size);
@@ -89,6 +107,7 @@ spectrum_program plan_spectrum(route_planner& routes, const spectrum_request& re
     job.length = size;
     job.is_double = made.is_double;
     job.look_ups = 1;
+    job.hops = true;
     job.accumulators = static_cast<int>(request.detectors.size());
     job.in = { bytes_of(request.input), size };
     job.out = { bytes_of(power), made.bins / group_frames_for(size) };

@@ -99,8 +99,12 @@ private:
 
     void upload_window()
     {
+        std::vector<double> weights = d_request.window;
+        for (double& weight : weights) {
+            weight *= d_plan.window_scale;
+        }
         const auto bytes =
-            plan::table_maker(d_plan.is_double).window(d_request.window)->make();
+            plan::table_maker(d_plan.is_double).window(std::move(weights))->make();
         d_window = upload_table(d_gpu, bytes.data(), bytes.size());
     }
 

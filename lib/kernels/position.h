@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "platform.h"
+
+namespace gr::gpufft::kernels {
+
+/// An element's index, kept in the parts that the compiler needs and would not find.
+/// All but 'base' are constants once loops are unrolled. So a thread's accesses share one
+/// address and differ by a literal, and most range checks vanish.
+struct position {
+    int base;
+    int offset;
+    int least; ///< Bounds on the whole index.
+    int most;
+
+    /// An index that is known only to lie below a limit.
+    static GPUFFT_INLINE position under(int limit, int index)
+    {
+        return { index, 0, 0, limit - 1 };
+    }
+
+    static GPUFFT_INLINE position anywhere(int index) { return under(1 << 30, index); }
+
+    GPUFFT_INLINE int index() const { return base + offset; }
+
+    GPUFFT_INLINE bool below(int limit) const
+    {
+        return most < limit || (least < limit && base < limit - offset);
+    }
+
+    GPUFFT_INLINE bool is(int wanted) const
+    {
+        return least <= wanted && wanted <= most && base == wanted - offset;
+    }
+
+    /// The element at this position of an array whose elements lie Stride apart.
+    template <int Stride = 1, class Element>
+    GPUFFT_INLINE Element* in(Element* array) const
+    {
+        return array + base * Stride + offset * Stride;
+    }
+
+    /// (index + By) % Length, for an index below Length.
+    template <int By, int Length>
+    GPUFFT_INLINE position rotated() const
+    {
+        if (most < Length - By || least >= Length - By) {
+            const int step = most < Length - By ? By : By - Length;
+            return { base, offset + step, least + step, most + step };
+        }
+        return { below(Length - By) ? base : base - Length, offset + By, 0, Length - 1 };
+    }
+};
+
+GPUFFT_INLINE position operator+(position a, int constant)
+{
+    return { a.base, a.offset + constant, a.least + constant, a.most + constant };
+}
+
+GPUFFT_INLINE position operator+(position a, position b)
+{
+    return { a.base + b.base, a.offset + b.offset, a.least + b.least, a.most + b.most };
+}
+
+GPUFFT_INLINE position operator-(int constant, position a)
+{
+    return { -a.base, constant - a.offset, constant - a.most, constant - a.least };
+}
+
+GPUFFT_INLINE position operator*(position a, int constant)
+{
+    return {
+        a.base * constant, a.offset * constant, a.least * constant, a.most * constant
+    };
+}
+
+} // namespace gr::gpufft::kernels

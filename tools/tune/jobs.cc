@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "jobs.h"
+
+#include "plan/factors.h"
+
+#include <cmath>
+#include <random>
+
+namespace gr::gpufft::tune {
+
+namespace {
+
+using kind = plan::transform_kind;
+
+job transform(const std::string& family,
+              const std::vector<std::size_t>& shape,
+              kind which = kind::complex,
+              precision numbers = precision::f32)
+{
+    plan::transform_request request;
+    request.kind = which;
+    request.shape = shape;
+    request.inverse = which == kind::half_to_real;
+    request.precision = numbers;
+    std::string name = family;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        request.axes.push_back({ axis, {}, false });
+        name += ":" + std::to_string(shape[axis]);
+    }
+    return { name, request };
+}
+
+job spectrum(std::size_t size)
+{
+    plan::spectrum_request request;
+    request.size = size;
+    request.input = sample_format::ci16;
+    request.window.assign(size, 0.5);
+    request.average = 64;
+    request.db = true;
+    return { "spectrum:" + std::to_string(size), request };
+}
+
+} // namespace
+
+std::vector<job> tuning_jobs(unsigned seed)
+{
+    // LTE and NR bandwidths, GNSS code lengths, Zadoff-Chu and Mersenne primes.
+    std::vector<std::size_t> sizes{ 100,   127,   139,   251,    509,    600,   839,
+                                    1000,  1009,  1023,  1200,   1536,   2039,  3000,
+                                    3276,  4092,  4093,  6000,   8191,   10000, 10007,
+                                    12288, 16368, 65537, 100000, 1000000 };
+    for (const int bits : { 17, 18, 20, 22, 24 }) {
+        sizes.push_back(std::size_t{ 1 } << bits);
+    }
+    std::mt19937 generator(seed);
+    for (int i = 0; i < 8; ++i) {
+        auto size = static_cast<std::size_t>(
+            std::exp2(std::uniform_real_distribution<>(4, 18)(generator)));
+        while (i % 2 == 0 && plan::largest_prime_factor(size) > 13) {
+            ++size;
+        }
+        sizes.push_back(size);
+    }
+
+    std::vector<job> jobs;
+    for (const std::size_t size : sizes) {
+        jobs.push_back(transform("c2c", { size }));
+        const auto turn = generator() % 4;
+        if (turn < 2) {
+            jobs.push_back(transform("f64", { size }, kind::complex, precision::f64));
+        } else {
+            jobs.push_back(turn == 2 ? transform("r2c", { size }, kind::real_to_half)
+                                     : transform("c2r", { size }, kind::half_to_real));
+        }
+    }
+    for (std::size_t size = 16; size <= 65536; size *= 2) {
+        jobs.push_back(transform("c2c", { size }));
+        jobs.push_back(transform("f64", { size }, kind::complex, precision::f64));
+        jobs.push_back(transform("r2c", { size }, kind::real_to_half));
+        jobs.push_back(transform("c2r", { size }, kind::half_to_real));
+        if (size >= 256 && size <= 16384) {
+            jobs.insert(jobs.end(), 3, spectrum(size));
+        }
+    }
+    jobs.push_back(transform("c2c", { 1024, 1024 }));
+    jobs.push_back(transform("c2c", { 4096, 256 }));
+    return jobs;
+}
+
+} // namespace gr::gpufft::tune

@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "sweep.h"
+
+#include "device/parallel.h"
+#include "engine/gpu/gpu_averager.h"
+#include "engine/gpu/loaded_program.h"
+#include "engine/gpu/upload.h"
+#include "jobs.h"
+#include "plan/formats.h"
+#include "plan/planner.h"
+#include "samples.h"
+
+#include <boost/container_hash/hash.hpp>
+
+#include <sys/file.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <iostream>
+#include <mutex>
+#include <random>
+#include <set>
+
+namespace gr::gpufft::tune {
+
+namespace {
+
+constexpr std::size_t batch_bytes = std::size_t{ 384 } << 20;
+constexpr double nominal_clock = 1.75e9; // Only ratios of cycles matter.
+
+/// Misjudges each plan by a seeded amount, so that each seed finds other good plans.
+class exploring_model : public plan::cost_model
+{
+public:
+    exploring_model(const device::limits& limits, std::size_t seed, double spread)
+        : cost_model(limits, { {}, plan::tuning_for(limits.architecture).weights, {} }),
+          d_seed(seed),
+          d_spread(spread)
+    {}
+
+    double cycles(const plan::line_task& task, const plan::line_plan& plan) const override
+    {
+        const int held = task.length / plan.team;
+        const double noise = random(1, plan.radices) + random(2, held) +
+                             random(3, plan.threads()) + random(4, plan.staged_in) +
+                             random(5, plan.threads() * plan.resident_blocks * held);
+        return cost_model::cycles(task, plan) * std::exp(d_spread * noise);
+    }
+
+private:
+    template <class Feature>
+    double random(std::size_t which, const Feature& feature) const
+    {
+        boost::hash_combine(which, d_seed);
+        boost::hash_combine(which, feature);
+        for (int round = 0; round < 2; ++round) {
+            which = (which ^ (which >> 31U)) * 0x9e3779b97f4a7c15U;
+        }
+        return static_cast<double>(which >> 11U) * 0x1p-53 - 0.5;
+    }
+
+    std::size_t d_seed;
+    double d_spread;
+};
+
+/// Keeps other threads and other sweeps off the GPU. Sweeps run as several processes
+/// because the compiler makes poor use of threads.
+class timing_lock
+{
+public:
+    void lock()
+    {
+        d_threads.lock();
+        ::flock(fileno(d_program.get()), LOCK_EX);
+    }
+
+    void unlock()
+    {
+        ::flock(fileno(d_program.get()), LOCK_UN);
+        d_threads.unlock();
+    }
+
+private:
+    std::mutex d_threads;
+    std::unique_ptr<FILE, int (*)(FILE*)> d_program{ std::fopen("/proc/self/exe", "r"),
+                                                     std::fclose };
+};
+
+class sweeper
+{
+public:
+    sweeper(device::device& gpu, std::ostream& out)
+        : d_gpu(gpu),
+          d_out(out),
+          d_stream(gpu.make_stream()),
+          d_output(gpu.allocate(2 * batch_bytes))
+    {
+        // As floats these are random; as doubles and integers, random enough.
+        std::vector<float> noise(batch_bytes / sizeof(float));
+        std::minstd_rand generator(1);
+        for (float& value : noise) {
+            value = static_cast<float>(generator()) * 0x1p-30F - 1;
+        }
+        d_input = engine::upload_table(gpu, noise.data(), batch_bytes);
+    }
+
+    void measure(const std::string& name,
+                 const plan::cost_model& model,
+                 const plan::transform_request& request)
+    {
+        plan::route_planner routes(model);
+        const plan::program program = plan_transform(routes, request);
+        if (!is_new(program)) {
+            return;
+        }
+        auto loaded = std::make_unique<engine::loaded_program>(d_gpu, *d_stream, program);
+        const std::lock_guard alone(d_mutex);
+        const auto work = batch_of(
+            std::min(batch_bytes / program.input_stride, loaded->frames_at_once()));
+        for (std::size_t i = 0; i < program.steps.size(); ++i) {
+            const auto given = loaded->arguments(i, work, {});
+            record(name, program.steps[i], given.lines, [&] {
+                loaded->launch_step(i, given.lines, &given, sizeof given);
+            });
+        }
+        loaded.reset();
+    }
+
+    void measure(const std::string& name,
+                 const plan::cost_model& model,
+                 const plan::spectrum_request& request)
+    {
+        plan::route_planner routes(model);
+        const plan::program program = plan_spectrum(routes, request).groups;
+        if (program.steps.size() > 1 || !is_new(program)) {
+            return;
+        }
+        auto averager = engine::make_gpu_averager(d_gpu, *d_stream, model, request);
+        const std::lock_guard alone(d_mutex);
+        const auto work =
+            batch_of(batch_bytes / request.size / plan::traits(request.input).bytes);
+        record(name, program.steps.front(), work.frames, [&] {
+            averager->add(work, request.size);
+        });
+        averager.reset();
+    }
+
+private:
+    engine::batch batch_of(std::size_t frames) const
+    {
+        return { { d_input->data() }, { d_output->data() }, frames };
+    }
+
+    bool is_new(const plan::program& program)
+    {
+        const std::lock_guard alone(d_mutex);
+        const std::size_t before = d_seen.size();
+        for (const plan::step& step : program.steps) {
+            d_seen.insert(step.kernel.type + std::to_string(step.kernel.resident_blocks));
+        }
+        return d_seen.size() > before;
+    }
+
+    template <class Launch>
+    void record(const std::string& name,
+                const plan::step& step,
+                std::size_t lines,
+                Launch launch)
+    {
+        std::vector<std::unique_ptr<device::event>> marks;
+        for (int run = 0; run < 5; ++run) {
+            launch();
+            marks.push_back(d_gpu.make_event(true));
+            d_stream->record(*marks.back());
+        }
+        d_stream->synchronize();
+        if (step.choice.plan.radices.empty()) {
+            return;
+        }
+        // Other threads load kernels and tables meanwhile, which can only add time.
+        double seconds = 1;
+        for (std::size_t run = 1; run < marks.size(); ++run) {
+            seconds = std::min(seconds, marks[run]->seconds_since(*marks[run - 1]));
+        }
+        const auto kernel = d_gpu.load({ step.kernel }).front();
+        sample timed{ step.choice, kernel->registers(), kernel->spilled_bytes(), name };
+        const double elements = static_cast<double>(lines) * step.choice.task.length *
+                                (step.choice.task.mirrored ? 2 : 1);
+        timed.choice.cycles =
+            seconds * nominal_clock * d_gpu.limits().processors / elements;
+        d_out << timed << std::flush;
+    }
+
+    device::device& d_gpu;
+    std::ostream& d_out;
+    std::unique_ptr<device::stream> d_stream;
+    std::unique_ptr<device::memory> d_input;
+    std::unique_ptr<device::memory> d_output;
+    timing_lock d_mutex;
+    std::set<std::string> d_seen;
+};
+
+} // namespace
+
+void sweep(device::device& gpu, double seconds, unsigned seed, std::ostream& out)
+{
+    using clock = std::chrono::steady_clock;
+    constexpr std::size_t most_rounds = 200;
+    const auto deadline = clock::now() + std::chrono::duration<double>(seconds);
+    std::vector<job> jobs = tuning_jobs(seed / 2);
+    std::shuffle(jobs.begin(), jobs.end(), std::mt19937(seed));
+    sweeper bench(gpu, out);
+    device::in_parallel(most_rounds * jobs.size(), [&](std::size_t turn) {
+        if (clock::now() > deadline) {
+            return;
+        }
+        // Seed 0's first round times the model's own choices.
+        const exploring_model model(
+            gpu.limits(),
+            turn + (std::size_t{ seed } << 32U),
+            seed == 0 && turn < jobs.size() ? 0 : 0.08 * (1 + turn % 3));
+        const job& next = jobs[turn % jobs.size()];
+        std::visit([&](const auto& request) { bench.measure(next.name, model, request); },
+                   next.request);
+    });
+}
+
+} // namespace gr::gpufft::tune
