@@ -17,7 +17,8 @@ constexpr int max_usual_radix = 36;
 constexpr int max_uneven_radix =
     42; // Past this only a power of two repays its registers.
 constexpr int max_elements_per_thread = 48; // Unless one butterfly has more.
-constexpr std::size_t shortlist_size = 10;
+constexpr std::size_t shapes_tried = 32;
+constexpr std::size_t shortlist_size = 5;
 constexpr int max_tile_threads = 512; // Unless a line or a coalesced tile needs more.
 
 using radix_list = std::vector<int>;
@@ -101,26 +102,21 @@ std::vector<radix_list> orders(const radix_list& falling)
 class search
 {
 public:
-    search(const cost_model& model, const line_task& task) : d_model(model), d_task(task)
+    /// One that is not thorough tries only enough tiles to judge the radices and team.
+    search(const cost_model& model, const line_task& task, bool thorough)
+        : d_model(model), d_task(task), d_thorough(thorough)
     {}
 
-    /// Tries a few tiles, or with 'thorough' all that could pay.
-    void try_tiles(line_plan plan, bool thorough)
+    void try_tiles(line_plan plan)
     {
-        const int step = d_task.mirrored ? 2 : 1;
-        const int warp = d_model.limits().warp_size;
-        const bool has_columns = d_task.in.columns != 0 || d_task.out.columns != 0;
-        const int most = has_columns ? d_model.limits().threads_per_block
-                                     : std::max(plan.team, max_tile_threads);
-        int previous = 0;
-        if (has_columns) {
-            for (plan.lines = step; plan.threads() <= most; plan.lines *= 2) {
-                try_staging(plan);
-            }
+        if (d_task.in.columns != 0 || d_task.out.columns != 0) {
+            try_column_tiles(plan);
             return;
         }
-        for (int warps = 1; warps * warp < most + warp;
-             warps += thorough && warps < 8 ? 1 : warps) {
+        const int warp = d_model.limits().warp_size;
+        const int most = std::max(plan.team, d_thorough ? max_tile_threads : 4 * warp);
+        int previous = 0;
+        for (int warps = 1; warps * warp < most + warp; warps += warps < 8 ? 1 : warps) {
             plan.lines = std::max(1, warps * warp / plan.team);
             if (plan.lines != previous) {
                 try_staging(plan);
@@ -132,27 +128,35 @@ public:
     const std::optional<line_choice>& best() const { return d_best; }
 
 private:
-    void try_staging(line_plan& plan)
+    /// The widest few that fit: the narrower a tile, the worse memory serves it.
+    void try_column_tiles(line_plan& plan)
     {
-        for (const bool optional : { false, true }) {
-            const auto wanted = [&](staging rule) {
-                return rule == staging::required ||
-                       (optional && rule == staging::allowed);
-            };
-            plan.staged_in = wanted(d_task.in.staged);
-            plan.staged_out = wanted(d_task.out.staged);
-            try_register_caps(plan);
-            if (plan.team >= 8 || d_task.in.staged != staging::allowed) {
-                return;
-            }
+        const int warp = d_model.limits().warp_size;
+        int left = d_thorough ? 5 : 3;
+        for (plan.lines = plan.team * 32 <= 2 * warp ? 4 * warp : 32;
+             left > 0 && plan.lines >= (d_task.mirrored ? 2 : 1);
+             plan.lines /= 2) {
+            left -= try_staging(plan) ? 1 : 0;
         }
     }
 
-    void try_register_caps(line_plan& plan)
+    /// Whether the tile fits.
+    bool try_staging(line_plan& plan)
+    {
+        if (plan.team < 8 && d_task.in.staged == staging::allowed) {
+            plan.staged_in = plan.staged_out = true;
+            try_register_caps(plan);
+        }
+        plan.staged_in = d_task.in.staged == staging::required;
+        plan.staged_out = d_task.out.staged == staging::required;
+        return try_register_caps(plan);
+    }
+
+    bool try_register_caps(line_plan& plan)
     {
         const int needed = registers_needed(d_task, plan);
         plan.resident_blocks = 0;
-        for (const int spare : { 0, 8, 16, 32, 56 }) {
+        for (const int spare : { 32, 0, 8, 16, 56 }) {
             const int blocks =
                 blocks_that_fit(d_model.limits(), d_task, plan, needed + spare);
             if (blocks != 0 && blocks != plan.resident_blocks) {
@@ -162,11 +166,16 @@ private:
                     d_best = line_choice{ d_task, plan, cycles };
                 }
             }
+            if (spare == 0 && (blocks == 0 || !d_thorough)) {
+                break;
+            }
         }
+        return plan.resident_blocks != 0;
     }
 
     const cost_model& d_model;
     const line_task& d_task;
+    bool d_thorough;
     std::optional<line_choice> d_best;
 };
 
@@ -199,12 +208,12 @@ std::vector<line_choice> shortlist(const cost_model& model, const line_task& tas
     std::stable_sort(shapes.begin(), shapes.end(), [](const auto& a, const auto& b) {
         return a.first < b.first;
     });
-    shapes.resize(std::min(shapes.size(), 4 * shortlist_size));
+    shapes.resize(std::min(shapes.size(), shapes_tried));
 
     std::vector<line_choice> found;
     for (const auto& shape : shapes) {
-        search quick(model, task);
-        quick.try_tiles(shape.second, false);
+        search quick(model, task, false);
+        quick.try_tiles(shape.second);
         if (quick.best()) {
             found.push_back(*quick.best());
         }
@@ -229,11 +238,11 @@ const std::optional<line_choice>& line_planner::choose(const line_task& task)
         entry->second = line_choice{ task, *known, d_model.cycles(task, *known) };
     } else if (bytes <= limits().shared_bytes_per_block &&
                largest_prime_factor(task.length) <= max_prime_radix) {
-        search full(d_model, task);
+        search full(d_model, task, true);
         for (line_choice& candidate : shortlist(d_model, task)) {
             for (const radix_list& radices : orders(candidate.plan.radices)) {
                 candidate.plan.radices = radices;
-                full.try_tiles(candidate.plan, true);
+                full.try_tiles(candidate.plan);
             }
         }
         entry->second = full.best();

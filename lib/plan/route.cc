@@ -14,8 +14,9 @@ namespace {
 
 using factor_list = std::vector<std::size_t>;
 
-constexpr std::size_t splits_tried = 10;
-constexpr std::size_t paddings_tried = 6;
+constexpr std::size_t splits_tried = 8;
+constexpr std::size_t paddings_tried = 8;
+constexpr std::size_t split_paddings_tried = 3;
 constexpr std::size_t shortest_split = 1024; // Anything shorter fits a block.
 constexpr std::size_t shortest_triple_split = 1 << 18;
 
@@ -229,9 +230,20 @@ route_planner::exact(const axis_job& job, method how, std::size_t length)
 std::optional<route>
 route_planner::padded(const axis_job& job, method how, std::size_t least)
 {
+    const factor_list lengths = padded_lengths(least);
     std::optional<route> best;
-    for (const std::size_t length : padded_lengths(least)) {
-        keep_cheaper(best, exact(job, how, length));
+    for (const std::size_t length : lengths) {
+        keep_cheaper(best, with_split(job, how, { length }));
+    }
+    if (best && job.inner == 1) {
+        return best;
+    }
+    // Splits take long to search, and memory bounds them: the best few lengths will do.
+    for (std::size_t i = 0; i < lengths.size(); ++i) {
+        if (i < split_paddings_tried ||
+            (i + 1 == lengths.size() && lengths[i] < lengths.front() / 5 * 6)) {
+            keep_cheaper(best, exact(job, how, lengths[i]));
+        }
     }
     return best;
 }
