@@ -169,6 +169,7 @@ class qa_stream_layer : public CppUnit::TestFixture
             graph->run();
             CPPUNIT_ASSERT(ring_after(first) == nullptr);
             sink->assert_got(total);
+            between->set_detail(nullptr); // It and its host_buffers own each other.
         }
     }
 
