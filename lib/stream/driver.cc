@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <limits>
 #include <numeric>
 
@@ -92,8 +93,13 @@ void driver::open()
         }
         inputs.push_back(gpu != nullptr ? input_route(ring, *gpu) : route{});
     }
-    for (int port = 0; gpu != nullptr && port < detail->noutputs(); ++port) {
-        outputs.push_back(output_route(detail->output(port), *gpu));
+    d_ports_read_ahead.clear();
+    for (int port = 0; port < detail->noutputs(); ++port) {
+        const buffer_sptr ring = detail->output(port);
+        outputs.push_back(gpu != nullptr ? output_route(ring, *gpu) : route{});
+        if (is_read_ahead(*ring)) {
+            d_ports_read_ahead.push_back(port);
+        }
     }
     d_pipeline->open(std::move(inputs), std::move(outputs));
 }
@@ -245,8 +251,21 @@ void driver::finish_oldest()
 
     const cut size = d_flights.front();
     d_flights.pop_front();
+    if (size.produced != 0 && in_flight().produced == 0) {
+        repeat_last_output(rings, size.produced);
+    }
     detail->consume_each(static_cast<int>(size.consumed()));
     detail->produce_each(static_cast<int>(size.produced));
+}
+
+/// Into the place after it, which a ring always keeps free.
+void driver::repeat_last_output(const engine::batch& rings, std::size_t items) const
+{
+    const std::size_t bytes = d_work->frames().output.item_bytes;
+    for (const int port : d_ports_read_ahead) {
+        char* const end = static_cast<char*>(rings.outputs.at(port)) + items * bytes;
+        std::memcpy(end, end - bytes, bytes);
+    }
 }
 
 /// An exception from start() or work() would hang the flowgraph. Failure is final, and

@@ -53,6 +53,7 @@ private:
                 const gr_vector_const_void_star& inputs,
                 const gr_vector_void_star& outputs);
     void finish_oldest();
+    void repeat_last_output(const engine::batch& rings, std::size_t items) const;
 
     template <class Step>
     void guarded(const Step& step);
@@ -63,6 +64,7 @@ private:
     std::shared_ptr<operation> d_work;
     std::shared_ptr<pipeline> d_pipeline;
 
+    std::vector<int> d_ports_read_ahead;
     std::deque<cut> d_flights;
     tag_queue d_tags;
     std::uint64_t d_tags_known_to = 0;

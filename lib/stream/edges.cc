@@ -93,6 +93,15 @@ route output_route(const buffer_sptr& output, device::device& gpu)
     return way;
 }
 
+bool is_read_ahead(buffer& output)
+{
+    bool found = false;
+    for (std::size_t index = 0; index < output.nreaders(); ++index) {
+        found = found || output.reader(index)->link()->name() == "vector_sink_f";
+    }
+    return found && dynamic_cast<const ring*>(&output) != nullptr;
+}
+
 std::optional<std::size_t> final_items(block_detail& ports)
 {
     std::optional<std::size_t> fewest;

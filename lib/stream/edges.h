@@ -20,6 +20,10 @@ buffer_type ring_type();
 route input_route(const buffer_sptr& input, device::device& gpu);
 route output_route(const buffer_sptr& output, device::device& gpu);
 
+/// Whether this is our ring, and a reader looks at the item after the one it is given.
+/// The stock QT GUI Vector Sink does, and so would draw what is a whole lap old.
+bool is_read_ahead(buffer& output);
+
 /// The items left on the shortest input that will get no more, if there is one.
 std::optional<std::size_t> final_items(block_detail& ports);
 /// Whether every reader of every output has finished.

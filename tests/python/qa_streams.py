@@ -5,7 +5,7 @@ import numpy as np
 from gnuradio import blocks, gpufft, gr
 
 import support
-from flows import Chain, Feeder, collector_for
+from flows import Chain, Feeder, collector_for, wait_until
 
 SIZE = 64
 FRAME_BYTES = 8 * SIZE
@@ -24,6 +24,19 @@ class Wrapped(gr.hier_block2):
         signature = gr.io_signature(1, 1, FRAME_BYTES)
         super().__init__("wrapped", signature, signature)
         self.connect(self, block, self)
+
+
+class ReadsAhead(gr.sync_block):
+    """Takes the item after the one it is given, as the stock QT GUI Vector Sink does."""
+
+    def __init__(self):
+        super().__init__("vector_sink_f", [(np.complex64, SIZE)], None)
+        self.drawn = []
+
+    def work(self, input_items, output_items):
+        two = np.lib.stride_tricks.as_strided(input_items[0], (2, SIZE), (FRAME_BYTES, 8))
+        self.drawn.append(two[1].copy())
+        return 1
 
 
 @support.on_each_device
@@ -185,6 +198,17 @@ class streams:
         support.run_to_end(graph)
         ring_items = 2 * (1 << 18) // (4 * SIZE)
         self.assertLess(block.nitems_written(0), ring_items - 1)
+
+    def test_a_reader_that_looks_one_item_ahead_sees_the_newest(self):
+        block, display = self.fft(batch_bytes=FRAME_BYTES), ReadsAhead()
+        chain = Chain(block)
+        chain.graph.connect(block, display)
+        with chain:
+            for count, frame in enumerate(frames(40), 1):
+                chain.feed(frame)
+                wait_until(lambda: len(display.drawn) == count)
+        self.assert_transformed(chain.sink, frames(40))
+        np.testing.assert_array_equal(np.ravel(display.drawn), chain.sink.values())
 
     def test_a_frame_too_long_for_an_old_ring_is_an_error(self):
         late = gpufft.multiply(50000, 1, ports="stream", device=self.device)
