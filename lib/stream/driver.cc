@@ -2,6 +2,7 @@
 #include "stream/driver.h"
 
 #include "stream/edges.h"
+#include "stream/neighbours.h"
 
 #include <gnuradio/block_detail.h>
 #include <gnuradio/buffer_reader.h>
@@ -84,13 +85,7 @@ void driver::open()
     std::vector<route> outputs;
     for (int port = 0; port < detail->ninputs(); ++port) {
         const buffer_sptr ring = detail->input(port)->buffer();
-        if (ring->bufsize() <= d_work->items_needed(false)) {
-            throw std::runtime_error(
-                "the input buffer is smaller than a frame, as lock() keeps old buffers: "
-                "connect this block before start(), or call set_min_output_buffer(" +
-                std::to_string(2 * d_work->items_needed(false)) +
-                ") on the one before it");
-        }
+        require_room_for_frame(*ring, d_work->items_needed(false));
         inputs.push_back(gpu != nullptr ? input_route(ring, *gpu) : route{});
     }
     d_ports_read_ahead.clear();

@@ -6,7 +6,6 @@
 #include "stream/pins.h"
 #include "stream/ring.h"
 
-#include <gnuradio/block_detail.h>
 #include <gnuradio/buffer_double_mapped.h>
 #include <gnuradio/buffer_reader.h>
 
@@ -91,43 +90,6 @@ route output_route(const buffer_sptr& output, device::device& gpu)
         way.pin = pin(output, gpu);
     }
     return way;
-}
-
-bool is_read_ahead(buffer& output)
-{
-    bool found = false;
-    for (std::size_t index = 0; index < output.nreaders(); ++index) {
-        found = found || output.reader(index)->link()->name() == "vector_sink_f";
-    }
-    return found && dynamic_cast<const ring*>(&output) != nullptr;
-}
-
-std::optional<std::size_t> final_items(block_detail& ports)
-{
-    std::optional<std::size_t> fewest;
-    for (int port = 0; port < ports.ninputs(); ++port) {
-        const buffer_reader_sptr input = ports.input(port);
-        const gr::thread::scoped_lock lock(*input->mutex());
-        if (input->done()) {
-            const auto left = static_cast<std::size_t>(input->items_available());
-            fewest = std::min(left, fewest.value_or(left));
-        }
-    }
-    return fewest;
-}
-
-bool is_unread(block_detail& ports)
-{
-    bool unread = true;
-    for (int port = 0; unread && port < ports.noutputs(); ++port) {
-        const buffer_sptr output = ports.output(port);
-        const gr::thread::scoped_lock lock(*output->mutex());
-        unread = output->done();
-        for (std::size_t index = 0; unread && index < output->nreaders(); ++index) {
-            unread = output->reader(index)->link()->detail()->done();
-        }
-    }
-    return unread;
 }
 
 } // namespace gr::gpufft::stream

@@ -211,13 +211,15 @@ class streams:
         np.testing.assert_array_equal(np.ravel(display.drawn), chain.sink.values())
 
     def test_a_frame_too_long_for_an_old_ring_is_an_error(self):
-        late = gpufft.multiply(50000, 1, ports="stream", device=self.device)
-        sink = blocks.null_sink(8)
-        with Chain(blocks.copy(8)) as chain:
-            chain.graph.lock()
-            chain.graph.connect(chain.feeder, late, sink)
-            chain.graph.unlock()
-        self.assertIn("set_min_output_buffer(100000)", late.error())
+        # The second would fit the ring, but not beside the writer's next vector.
+        for size, writer_items in [(50000, 1), (6000, 4096)]:
+            writer = blocks.vector_to_stream(8, writer_items)
+            late = gpufft.multiply(size, 1, ports="stream", device=self.device)
+            with Chain(writer) as chain:
+                chain.graph.lock()
+                chain.graph.connect(writer, late, blocks.null_sink(8))
+                chain.graph.unlock()
+            self.assertIn(f"set_min_output_buffer({2 * size})", late.error())
 
 
 if __name__ == "__main__":

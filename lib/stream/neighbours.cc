@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "stream/neighbours.h"
+
+#include "stream/ring.h"
+
+#include <gnuradio/block.h>
+#include <gnuradio/block_detail.h>
+#include <gnuradio/buffer_reader.h>
+
+#include <algorithm>
+#include <numeric>
+#include <stdexcept>
+#include <string>
+
+namespace gr::gpufft::stream {
+
+void require_room_for_frame(buffer& input, std::size_t items)
+{
+    const block_sptr writer = input.link();
+    const std::size_t step =
+        writer->output_multiple_set() ? writer->output_multiple() : 1;
+    const std::size_t longest_part_of_a_frame = items - std::gcd(items, step);
+    if (input.bufsize() <= longest_part_of_a_frame + step) {
+        throw std::runtime_error(
+            "the input buffer is too small for a frame, as lock() keeps old buffers: "
+            "connect this block before start(), or call set_min_output_buffer(" +
+            std::to_string(2 * std::max(items, step)) + ") on the one before it");
+    }
+}
+
+bool is_read_ahead(buffer& output)
+{
+    bool found = false;
+    for (std::size_t index = 0; index < output.nreaders(); ++index) {
+        found = found || output.reader(index)->link()->name() == "vector_sink_f";
+    }
+    return found && dynamic_cast<const ring*>(&output) != nullptr;
+}
+
+std::optional<std::size_t> final_items(block_detail& ports)
+{
+    std::optional<std::size_t> fewest;
+    for (int port = 0; port < ports.ninputs(); ++port) {
+        const buffer_reader_sptr input = ports.input(port);
+        const gr::thread::scoped_lock lock(*input->mutex());
+        if (input->done()) {
+            const auto left = static_cast<std::size_t>(input->items_available());
+            fewest = std::min(left, fewest.value_or(left));
+        }
+    }
+    return fewest;
+}
+
+bool is_unread(block_detail& ports)
+{
+    bool unread = true;
+    for (int port = 0; unread && port < ports.noutputs(); ++port) {
+        const buffer_sptr output = ports.output(port);
+        const gr::thread::scoped_lock lock(*output->mutex());
+        unread = output->done();
+        for (std::size_t index = 0; unread && index < output->nreaders(); ++index) {
+            unread = output->reader(index)->link()->detail()->done();
+        }
+    }
+    return unread;
+}
+
+} // namespace gr::gpufft::stream

@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/runtime_types.h>
+
+#include <cstddef>
+#include <optional>
+
+/// What a block needs to know of the blocks at the other ends of its rings.
+namespace gr::gpufft::stream {
+
+/// Throws std::runtime_error unless the writer can always complete a frame of 'items'.
+void require_room_for_frame(buffer& input, std::size_t items);
+
+/// Whether this is our ring, and a reader looks at the item after the one it is given.
+/// The stock QT GUI Vector Sink does, and so would draw what is a whole lap old.
+bool is_read_ahead(buffer& output);
+
+/// The items left on the shortest input that will get no more, if there is one.
+std::optional<std::size_t> final_items(block_detail& ports);
+/// Whether every reader of every output has finished.
+bool is_unread(block_detail& ports);
+
+} // namespace gr::gpufft::stream
