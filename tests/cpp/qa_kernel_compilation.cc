@@ -8,6 +8,8 @@
 
 #include <cppunit/extensions/HelperMacros.h>
 
+#include <algorithm>
+#include <iterator>
 #include <set>
 
 namespace gr::gpufft::test {
