@@ -9,14 +9,29 @@ namespace gr::gpufft::maths {
 
 namespace {
 
-/// A stock block leaves its nthreads in the planner, and threads would slow our plans.
 /// FFTW's thread library is looked up, as it is there only if GNU Radio uses it.
+template <class Function>
+Function* from_thread_library(const char* name)
+{
+    return reinterpret_cast<Function*>(dlsym(RTLD_DEFAULT, name));
+}
+
+/// The stock blocks do this before their first plan. A planner that is made without it
+/// has other solvers, so they would reject the user's wisdom file and overwrite it.
+void start_as_the_stock_blocks_do()
+{
+    static const auto init_threads = from_thread_library<int()>("fftwf_init_threads");
+    if (init_threads != nullptr) {
+        init_threads();
+    }
+}
+
+/// A stock block leaves its nthreads in the planner, and threads would slow our plans.
 void plan_for_one_thread()
 {
-    static const auto threads =
-        reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "fftwf_planner_nthreads"));
+    static const auto threads = from_thread_library<int()>("fftwf_planner_nthreads");
     static const auto set_threads =
-        reinterpret_cast<void (*)(int)>(dlsym(RTLD_DEFAULT, "fftwf_plan_with_nthreads"));
+        from_thread_library<void(int)>("fftwf_plan_with_nthreads");
     if (threads != nullptr && set_threads != nullptr && threads() > 1) {
         set_threads(1);
     }
@@ -27,6 +42,7 @@ void plan_for_one_thread()
 std::unique_lock<std::mutex> lock_fftw_planner()
 {
     std::unique_lock lock(gr::fft::planner::mutex());
+    start_as_the_stock_blocks_do();
     plan_for_one_thread();
     return lock;
 }
