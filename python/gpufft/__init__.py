@@ -17,6 +17,10 @@ except ImportError as error:
         "the same compiler, Python and pybind11 as GNU Radio."
     ) from error
 
+from . import _signatures, gpufft_python
 from . import companion as companion  # noqa: F401
 from . import logpwrfft as logpwrfft  # noqa: F401
 from .version import VERSION as __version__  # noqa: F401
+
+for _block_class in gpufft_python.block.__subclasses__():
+    _signatures.add_signature(_block_class)

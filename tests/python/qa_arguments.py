@@ -173,6 +173,18 @@ class arguments(gr_unittest.TestCase):
         for name, given, words in BAD_TYPES:
             self.assert_refused(TypeError, words, make, name, **given)
 
+    def test_a_wrong_call_names_its_fault_and_the_right_one(self):
+        for name, least in BLOCKS.items():
+            block_class, first = getattr(gpufft, name), next(iter(least))
+            for start, values, keywords in [
+                ("got an unexpected keyword argument 'devcie'", [], {"devcie": "cpu"}),
+                (f"missing a required argument: '{first}'", [], {}),
+                (f"multiple values for argument '{first}'", [8], least),
+                ("too many positional arguments", range(20), {}),
+            ]:
+                with self.assertRaisesRegex(TypeError, rf"^{start}; .* {name}\({first}"):
+                    block_class(*values, **keywords)
+
     def test_bad_setters(self):
         for words, setter, value in [
             ("window 8 3", make("rfft").set_window, [1, 2, 3]),

@@ -32,6 +32,8 @@ def methods(cls):
 
 def bound_parameters(method):
     """Reads the signature that pybind11 puts first in a docstring, without its types."""
+    if inspect.isfunction(method):
+        return str(inspect.signature(method))
     listed = re.search(r"\((.*)\) ->", method.__doc__)[1]
     return "(" + re.sub(r": [\w.:]+", "", listed).replace(" = ", "=") + ")"
 
