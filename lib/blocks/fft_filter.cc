@@ -28,11 +28,14 @@ template <class Sample, class Tap>
 class fft_filter_impl final : public fft_filter<Sample, Tap>
 {
 public:
-    fft_filter_impl(const std::shared_ptr<stream::filter_operation>& work, int nthreads)
+    fft_filter_impl(const std::shared_ptr<stream::filter_operation>& work,
+                    int decimation,
+                    int nthreads)
         : fft_filter<Sample, Tap>(std::string("gpufft_fft_filter_") + letter_for<Sample> +
                                       letter_for<Sample> + letter_for<Tap>,
                                   work),
           d_work(work),
+          d_decimation(static_cast<unsigned>(decimation)),
           d_nthreads(nthreads)
     {}
 
@@ -54,6 +57,8 @@ public:
         return narrowed;
     }
 
+    unsigned decimation() const override { return d_decimation; }
+
     void set_nthreads(int nthreads) override
     {
         d_nthreads = arguments::thread_count(nthreads);
@@ -62,6 +67,7 @@ public:
 
 private:
     std::shared_ptr<stream::filter_operation> d_work;
+    unsigned d_decimation;
     std::atomic<int> d_nthreads;
 };
 
@@ -83,7 +89,9 @@ fft_filter<Sample, Tap>::make(int decimation,
             "decimation", static_cast<std::size_t>(decimation), 1, max_decimation)
     };
     return gnuradio::make_block_sptr<fft_filter_impl<Sample, Tap>>(
-        std::make_shared<stream::filter_operation>(options, request), nthreads);
+        std::make_shared<stream::filter_operation>(options, request),
+        decimation,
+        nthreads);
 }
 
 template class fft_filter<gr_complex, gr_complex>;

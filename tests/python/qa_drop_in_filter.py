@@ -78,6 +78,9 @@ class qa_drop_in_filter:
         expected = model.fir_filter(np.concatenate([kept_history, after]), taps)[3:]
         support.assert_close(actual, expected, 7e-7)
 
+    def test_it_tells_its_decimation(self):
+        self.assertEqual(self.make("fff", 3, [1]).decimation(), 3)
+
     def test_tags_move_as_in_stock(self):
         offsets = [0, 1, 2, 10, 11, 12, 500]
         tags = [gr.python_to_tag({"offset": offset, "key": pmt.intern("mark"),

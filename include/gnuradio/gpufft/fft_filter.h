@@ -23,6 +23,7 @@ public:
     /// Keeps the history. Longer taps see zeros beyond it.
     virtual void set_taps(const std::vector<Tap>& taps) = 0;
     virtual std::vector<Tap> taps() const = 0;
+    virtual unsigned decimation() const = 0;
     /// Kept for compatibility: it has no effect.
     virtual void set_nthreads(int nthreads) = 0;
     virtual int nthreads() const = 0;

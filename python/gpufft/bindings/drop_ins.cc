@@ -106,7 +106,8 @@ void bind_fft_filter(py::module_& module, const char* name)
     def_setter(
         bound, "set_taps", &filter::set_taps, "taps", to_numbers<Tap>,
         "Changes the taps and keeps the history. Longer taps see zeros beyond it.");
-    bound.def("taps", &filter::taps, "The taps last set.");
+    bound.def("taps", &filter::taps, "The taps last set.")
+        .def("decimation", &filter::decimation, "The inputs for each output.");
     def_nthreads(bound);
 }
 
