@@ -6,6 +6,7 @@ import importlib.util
 import io
 import os
 import pty
+import shutil
 import signal
 import subprocess
 import sys
@@ -137,6 +138,32 @@ class qa_files(CommandTest):
         self.assertIn("1 of 19 frames are left out", result.err)
         assert_is_welch(self.csv, samples[512:])
 
+    def test_overlap_is_exact(self):
+        samples = noise(1000)
+        path = self.write("a.cs16", support.encode(samples, "ci16"))
+        for overlap, hop in (("0.29", 71), ("57%", 43), ("3/4", 25)):
+            self.spectrum(
+                path, "--rate=2M", "--size=100", "--overlap", overlap, "--no-picture"
+            )
+            assert_is_welch(self.csv, samples, 100, hop)
+
+    def test_levels_have_their_unit(self):
+        path = self.write("a.cs16", support.encode(noise(1024), "ci16"))
+        for flag, unit in (
+            ("--rate=1M", "dBFS/Hz"),
+            ("--scale=power", "dBFS"),
+            ("--scale=density", "dBFS/(cycle/sample)"),
+        ):
+            printed = self.spectrum(path, flag, "--no-picture").out
+            self.assertIn(f" {unit} at ", printed)
+            self.assertIn(" 1 frame of ", printed)
+
+    @needs_matplotlib
+    def test_a_picture_is_what_its_name_says(self):
+        path = self.write("a.cs16", support.encode(noise(1024), "ci16"))
+        self.spectrum(path, "-o", "a.JPG")
+        self.assertEqual((self.folder / "a.JPG").read_bytes()[:2], b"\xff\xd8")
+
     def test_silence_has_no_peaks(self):
         result = self.spectrum(self.write("a.cs8", bytes(4096)))
         self.assertIn("every sample is zero", result.err)
@@ -145,6 +172,7 @@ class qa_files(CommandTest):
     def test_errors_are_one_line_that_names_the_remedy(self):
         self.write("a.cu8", bytes(4096))
         self.write("a.bin", bytes(4096))
+        self.write("a.cs16", b"\1" * 4096)
         self.write("empty.cu8", b"")
         self.write("nan.cf32", b"\xff" * 8192)
         for arguments, words in (
@@ -159,7 +187,11 @@ class qa_files(CommandTest):
             ("a.cu8 --rate 0", "--rate"),
             ("a.cu8 --overlap 50", "--overlap.*75%"),
             ("a.cu8 --format iq", "--format.*cu8"),
-            ("a.cu8 --window nope", "window.*hann"),
+            ("a.cu8 --overlap 5%0", "--overlap"),
+            ("a.cu8 --window nope", "--window.*hann"),
+            ("a.cu8 --window=", "--window.*hann"),
+            ("a.cu8 -o -", "-o needs a file"),
+            ("a.cs16 --rate 1M --csv /dev/full", "/dev/full: No space"),
             ("a.cu8 --device gpu:99", "(?i)gpu"),
             ("a.cu8 --center 1G", "needs --rate"),
             ("a.cu8 --csv a.cu8", "overwritten"),
@@ -227,6 +259,19 @@ class qa_pipes(CommandTest):
         )
         self.assertEqual(process.returncode, 0)
         assert_is_welch(self.csv, samples)
+
+    @unittest.skipUnless(shutil.which("gr-gpufft"), "gr-gpufft is not on the path")
+    def test_csv_alone_on_standard_output(self):
+        # With no GPU, the default device also logs a line.
+        samples = noise(5000)
+        result = subprocess.run(
+            "gr-gpufft spectrum - --format=ci16 --rate=2M --no-picture --csv -".split(),
+            input=support.encode(samples, "ci16").tobytes(),
+            capture_output=True,
+            timeout=60,
+        )
+        self.assertIn(b"Peak 1", result.stderr)
+        assert_is_welch(io.BytesIO(result.stdout), samples)
 
     @needs_matplotlib
     def test_ctrl_c_on_a_terminal_still_draws(self):

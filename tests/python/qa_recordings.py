@@ -85,6 +85,7 @@ class qa_raw(FolderTest):
         for name, rate, center in (
             ("gqrx_20240131_120000_145500000_1800000_fc.raw", 1.8e6, 145.5e6),
             ("g001_433.92M_250k.cu8", 250e3, 433.92e6),
+            ("door-bell-868.3M-1024k.cu8", 1024e3, 868.3e6),
             ("SDRSharp_20150804_204253Z_101100kHz_IQ.wav", None, 101.1e6),
             ("baseband_433920000Hz_12-00-00_01-01-2024.wav", None, 433.92e6),
             ("sensor 868,3MHz 2Msps.cs8", 2e6, 868.3e6),

@@ -8,8 +8,11 @@ import argparse
 import contextlib
 import importlib.util
 import os
+import re
 import signal
+import sys
 import threading
+from fractions import Fraction
 from pathlib import Path
 from typing import Callable, Iterator, Optional, TypeVar
 
@@ -22,6 +25,8 @@ from ..survey.totals import to_db
 from ..terminal import complain, progress
 
 _PEAKS = 5
+_STANDARD_OUTPUT = Path("-")
+_WINDOWS = ("hann", "hamming", "blackman", "blackmanharris", "flattop", "rect")
 
 Value = TypeVar("Value")
 
@@ -42,8 +47,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--overlap", type=_flag(_overlap), default=0.5, help="of frames (default: 0.5)")
     add(
         "--window",
+        type=str.lower,
+        choices=_WINDOWS,
         default="hann",
-        help="hann (default), hamming, blackman, blackmanharris, flattop or rect",
+        metavar="WINDOW",
+        help="%(choices)s (default: hann)",
     )
     add(
         "--scale",
@@ -53,7 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="power per bin, or per hertz (default: density)",
     )
     add("--device", default="auto", help="auto (default), gpu, gpu:N or cpu")
-    add("--csv", type=Path, help="write frequency_hz,mean_db,max_db to this file")
+    add("--csv", type=Path, help="write frequency_hz,mean_db,max_db to this file, or -")
     picture = parser.add_mutually_exclusive_group().add_argument
     picture("-o", "--output", type=Path, help="the picture (default: NAME-spectrum.png)")
     picture("--no-picture", action="store_true", help="draw nothing; needs no matplotlib")
@@ -65,8 +73,9 @@ def run(args: argparse.Namespace) -> int:
     with open_recording(args.file, args.format, args.channel) as recording:
         _settle_frequencies(recording, args.rate, args.center)
         picture = None if args.no_picture else _choose_picture(recording, args.output)
+        csv_file = None if args.csv == _STANDARD_OUTPUT else args.csv
         _check_outputs(
-            [path for path in (args.csv, picture) if path], [args.file, recording.path]
+            [path for path in (csv_file, picture) if path], [args.file, recording.path]
         )
         with _ctrl_c_sets(recording.source.stop), progress(recording.samples) as show:
             survey = measure(recording, settings, show)
@@ -76,15 +85,21 @@ def run(args: argparse.Namespace) -> int:
     mean = survey.totals.mean
     peaks = find_peaks(to_db(mean), _PEAKS) if mean.any() else []
     lines = summarise(survey, peaks)
-    if args.csv:
-        write_csv(survey, args.csv)
-        lines.append(f"CSV        {args.csv}")
+    if csv_file:
+        with _writing(csv_file), csv_file.open("w") as file:
+            write_csv(survey, file)
+        lines.append(f"CSV        {csv_file}")
     if picture:
         from ..survey.picture import draw
 
-        draw(survey, peaks, picture)
+        with _writing(picture):
+            draw(survey, peaks, picture)
         lines.append(str(picture.absolute()))
-    print("\n".join(lines))
+    if args.csv == _STANDARD_OUTPUT:
+        print("\n".join(lines), file=sys.stderr)
+        write_csv(survey, sys.stdout)
+    else:
+        print("\n".join(lines))
     return 0
 
 
@@ -108,6 +123,8 @@ def _settle_frequencies(
 
 
 def _choose_picture(recording: Recording, wanted: Optional[Path]) -> Optional[Path]:
+    if wanted == _STANDARD_OUTPUT:
+        raise ValueError("-o needs a file's name; only --csv goes to standard output")
     if importlib.util.find_spec("matplotlib"):
         stem = "stdin" if str(recording.path) == "-" else recording.path.stem
         return wanted or Path(f"{stem}-spectrum.png")
@@ -149,12 +166,22 @@ def _review(survey: Survey) -> list[str]:
             "NaN or infinity; is --format right?"
         )
     if not totals.max.any():
-        warnings.append("every sample is zero")
+        warnings.append("every sample is zero, or too small to measure")
     if recording.samples and survey.samples < recording.samples:
         warnings.append(
             f"stopped after {survey.samples:,} of {recording.samples:,} samples"
         )
     return warnings
+
+
+@contextlib.contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    """Adds the file's name to an error such as a full disk, which has none."""
+    try:
+        yield
+    except OSError as error:
+        error.filename = error.filename or str(path)
+        raise
 
 
 @contextlib.contextmanager
@@ -191,10 +218,11 @@ def _size(text: str) -> int:
     return int(text)
 
 
-def _overlap(text: str) -> float:
-    number, percent, _ = text.replace(",", ".").partition("%")
-    with contextlib.suppress(ValueError):
-        fraction = float(number) / (100 if percent else 1)
-        if 0 <= fraction < 1:
+def _overlap(text: str) -> Fraction:
+    """Exact, as in floating point 0.29 of 100 samples would be 28."""
+    pattern = r"([0-9]*\.?[0-9]+|[0-9]+/[1-9][0-9]*) ?(%?)"
+    if match := re.fullmatch(pattern, text.strip().replace(",", ".")):
+        fraction = Fraction(match[1]) / (100 if match[2] else 1)
+        if fraction < 1:
             return fraction
     raise ValueError(f"{text!r} is not a fraction from 0 to below 1, such as 0.75 or 75%")

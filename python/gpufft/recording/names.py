@@ -23,7 +23,9 @@ _EXTENSIONS = {
 }
 _NUMBER = r"[0-9]+(?:[.,][0-9]+)?"
 _GQRX = re.compile(r"gqrx_[0-9]{8}_[0-9]{6}_([0-9]+)_([0-9]+)_fc", re.IGNORECASE)
-_RTL_433 = re.compile(rf"(?:^|_)({_NUMBER}M)_({_NUMBER}k)(?![a-z])", re.IGNORECASE)
+_RTL_433 = re.compile(
+    rf"(?:^|[-_ ])({_NUMBER}M)[-_ ]({_NUMBER}k)(?![a-z])", re.IGNORECASE
+)
 
 
 class NameFacts(NamedTuple):

@@ -57,8 +57,9 @@ class Survey:
 
     @property
     def level_unit(self) -> str:
-        per_hertz = self.settings.scale == "density" and self.recording.layout.rate
-        return "dBFS/Hz" if per_hertz else "dBFS"
+        if self.settings.scale == "power":
+            return "dBFS"
+        return "dBFS/Hz" if self.recording.layout.rate else "dBFS/(cycle/sample)"
 
 
 def measure(

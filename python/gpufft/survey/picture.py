@@ -18,15 +18,16 @@ from .totals import Floats, column_starts, to_db
 
 _TITLE_CHARACTERS = 90
 _MOST_RANGE_DB = 140
+_OTHER_KINDS = ("svg", "pdf", "eps", "jpg", "jpeg", "tif", "tiff")
 
 
 def draw(survey: Survey, peaks: list[int], path: Path) -> None:
-    """Draws mean and max-hold above a waterfall: a PNG, unless `path` is SVG or PDF."""
+    """Draws mean and max-hold above a waterfall: a PNG, or what `path` ends in."""
     kind = path.suffix.lower()[1:]
     with matplotlib.rc_context({"text.usetex": False}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = _make_figure(survey, peaks)
-        figure.savefig(path, format=kind if kind in ("svg", "pdf") else "png")
+        figure.savefig(path, format=kind if kind in _OTHER_KINDS else "png")
 
 
 def _make_figure(survey: Survey, peaks: list[int]) -> Figure:

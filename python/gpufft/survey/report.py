@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """A survey as text and as CSV."""
 
-from pathlib import Path
+from typing import TextIO
 
 import numpy as np
 
@@ -24,9 +24,9 @@ def describe_recording(survey: Survey) -> str:
 
 
 def describe_frames(survey: Survey) -> str:
-    settings = survey.settings
+    settings, frames = survey.settings, survey.totals.frames
     return (
-        f"{survey.totals.frames:,} frames of {settings.size}, "
+        f"{frames:,} {'frame' if frames == 1 else 'frames'} of {settings.size}, "
         f"{1 - settings.hop / settings.size:.0%} overlap, {settings.window} window"
     )
 
@@ -53,8 +53,7 @@ def summarise(survey: Survey, peaks: list[int]) -> list[str]:
     ]
 
 
-def write_csv(survey: Survey, path: Path) -> None:
+def write_csv(survey: Survey, file: TextIO) -> None:
     columns = (survey.frequencies, to_db(survey.totals.mean), to_db(survey.totals.max))
-    with path.open("w") as file:
-        print("frequency_hz,mean_db,max_db", file=file)
-        np.savetxt(file, np.column_stack(columns), fmt="%.17g,%.4f,%.4f")
+    print("frequency_hz,mean_db,max_db", file=file)
+    np.savetxt(file, np.column_stack(columns), fmt="%.17g,%.4f,%.4f")
