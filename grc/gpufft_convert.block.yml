@@ -101,8 +101,8 @@ documentation: >-
 
 
     Full scale is 32768 for i16, 128 for i8, and 127.5 either side of 127.5 for u8.
-    Integers round half to even and saturate; NaN gives 0. Real to complex adds a zero,
-    and complex to real keeps the real part.
+    Integers round half to even and saturate. NaN is stored as 0, which in cu8 is negative
+    full scale. Real to complex adds a zero, and complex to real keeps the real part.
 
 
     Ports: Vector has one frame in each item; Stream has one sample, and needs no Stream
