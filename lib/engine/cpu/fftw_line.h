@@ -4,6 +4,7 @@
 #include "engine/cpu/buffer.h"
 #include "engine/cpu/line_transform.h"
 #include "engine/cpu/loops.h"
+#include "engine/cpu/wisdom.h"
 #include "maths/fftw_planner_lock.h"
 
 #include <fftw3.h>
@@ -114,11 +115,19 @@ private:
 
     typename api::plan make_plan(bool inverse) const
     {
-        const int length = static_cast<int>(d_length);
-        const bool measure =
-            std::is_same_v<real, float> && d_length <= max_measured_length;
-        const unsigned effort = measure ? FFTW_MEASURE : FFTW_ESTIMATE;
         const auto lock = maths::lock_fftw_planner();
+        if constexpr (std::is_same_v<real, float>) {
+            if (d_length <= max_measured_length) {
+                return measured_plan(
+                    [&](unsigned effort) { return plan_with(inverse, effort); });
+            }
+        }
+        return plan_with(inverse, FFTW_ESTIMATE);
+    }
+
+    typename api::plan plan_with(bool inverse, unsigned effort) const
+    {
+        const int length = static_cast<int>(d_length);
         if constexpr (!is_complex<In>) {
             return api::plan_r2c(length, d_in.data(), as_pairs(d_out.data()), effort);
         } else if constexpr (!is_complex<Out>) {
