@@ -22,5 +22,4 @@ from . import companion as companion  # noqa: F401
 from . import logpwrfft as logpwrfft  # noqa: F401
 from .version import VERSION as __version__  # noqa: F401
 
-for _block_class in gpufft_python.block.__subclasses__():
-    _signatures.add_signature(_block_class)
+_signatures.add_signatures(gpufft_python.block)

@@ -10,8 +10,13 @@ from inspect import Parameter, Signature
 from typing import Any, Callable
 
 
-def add_signature(block_class: Any) -> None:
-    """Makes a compiled class check its arguments' names and number as Python does."""
+def add_signatures(base: type) -> None:
+    """Makes each compiled subclass check its arguments' names as Python does."""
+    for block_class in base.__subclasses__():
+        _add_signature(block_class)
+
+
+def _add_signature(block_class: Any) -> None:
     construct, name = block_class.__init__, block_class.__name__
     signature = _read_signature(construct)
 
