@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Uses the installation in the prefix that is given, for scripts/check-install."""
 
+import inspect
 import subprocess
 import sys
 import tempfile
@@ -35,7 +36,10 @@ class Installation(unittest.TestCase):
                 self.assertNotIn(f"the {module.stem} back end", str(error))
 
     def test_companion_lists_the_blocks(self):
-        platform = Platform(version=gr.version(), prefs=gr.prefs())
+        settings = dict(version=gr.version(), prefs=gr.prefs())
+        if "install_prefix" in inspect.signature(Platform.Config).parameters:
+            settings["install_prefix"] = gr.prefix()
+        platform = Platform(**settings)
         platform.build_library()
         for name in ("fft", "rfft", "irfft", "bluestein", "spectrum"):
             self.assertEqual(platform.blocks[f"gpufft_{name}"].category[0], "GPU FFT")

@@ -3,7 +3,7 @@
 
 import functools
 import importlib.util
-import os
+import inspect
 import pathlib
 import unittest
 
@@ -20,12 +20,13 @@ def platform():
     from gnuradio.grc.core.platform import Platform
 
     parts = (gr.major_version(), gr.api_version(), gr.minor_version())
-    companion = Platform(
-        name="test", prefs=gr.prefs(), version=gr.version(), version_parts=parts
-    )
-    # Only the source tree's blocks, whatever is installed.
-    stock = gr.prefs().get_string("grc", "global_blocks_path", "").split(os.pathsep)
-    companion.build_library([*stock, str(SOURCE / "grc")])
+    settings = dict(name="test", prefs=gr.prefs(), version=gr.version())
+    if "install_prefix" in inspect.signature(Platform.Config).parameters:
+        settings["install_prefix"] = gr.prefix()  # Later 3.10 releases need it.
+    companion = Platform(version_parts=parts, **settings)
+    # The source tree's blocks come last, and so replace any that are installed.
+    stock = pathlib.Path(gr.prefix(), "share", "gnuradio", "grc", "blocks")
+    companion.build_library([str(stock), str(SOURCE / "grc")])
     return companion
 
 
