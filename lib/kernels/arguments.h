@@ -48,7 +48,6 @@ struct averaging_run {
     long long groups_per_average;
     long long first_group;
     int group_frames;
-    int bins;
     void* groups[detector_rows];        ///< [group - first_group][bin]
     void* carried_group[detector_rows]; ///< [bin], of a group that a run left unfinished.
 };
@@ -66,8 +65,10 @@ struct average_arguments {
     double* smoothed_out;
     void* outputs[detector_rows];
     double alpha;
+    double per_frame;   ///< 1 / average.
     long long averages; ///< That the run touches, finished or not.
-    int lanes;          ///< Threads per bin: 1 when smoothing, else 'averages'.
+    long long finished;
+    int lanes; ///< Threads per bin: 1 when smoothing, else 'averages'.
     int shift;
     int doubled_below; ///< Bins from 1 up to this count twice.
     int db;

@@ -7,6 +7,17 @@
 
 namespace gr::gpufft::kernels {
 
+/// Of a power, which is floored at the smallest normal number. NaN passes.
+GPUFFT_INLINE float decibels(float power)
+{
+    return 10 * log10f(power < 0x1p-126F ? 0x1p-126F : power);
+}
+
+GPUFFT_INLINE double decibels(double power)
+{
+    return 10 * log10(power < 0x1p-1022 ? 0x1p-1022 : power);
+}
+
 struct power_detector {
     template <class Real>
     static GPUFFT_INLINE Real of(complex<Real> bin)

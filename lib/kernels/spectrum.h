@@ -165,15 +165,15 @@ private:
 };
 
 /// One thread is one bin of one average, or of them all in turn when they are smoothed.
-template <class Real, class Sample, int Detectors, int Threads>
+template <class Real, class Sample, int Bins, int Detectors, int Threads>
 struct average_kernel {
     using arguments = average_arguments;
 
     static GPUFFT_INLINE void run(const arguments& given)
     {
         const unsigned thread = block_index() * Threads + thread_index();
-        const auto lane = static_cast<int>(thread / given.run.bins);
-        const auto bin = static_cast<int>(thread % given.run.bins);
+        const auto lane = static_cast<int>(thread / Bins);
+        const auto bin = static_cast<int>(thread % Bins);
         if (lane < given.lanes) {
             for_each_detector<Detectors>(
                 [&](auto row) { run_detector<decltype(row)::value>(given, lane, bin); });
@@ -185,7 +185,7 @@ private:
     static GPUFFT_INLINE void run_detector(const arguments& given, int lane, int bin)
     {
         const averaging_run& run = given.run;
-        const int64 finished = run.end_frame / run.average;
+        const int64 finished = given.finished;
         double smoothed = Row == mean_row && given.smoothed_in != nullptr
                               ? given.smoothed_in[bin]
                               : infinity();
@@ -197,7 +197,7 @@ private:
             }
             total *= bin > 0 && bin < given.doubled_below ? 2 : 1;
             if constexpr (Row == mean_row) {
-                total = smooth(given, smoothed, total / static_cast<double>(run.average));
+                total = smooth(given, smoothed, mean_of(given, total));
                 smoothed = total;
                 if (index == finished - 1) {
                     given.smoothed_out[bin] = total;
@@ -205,8 +205,8 @@ private:
             }
             const int moved = bin + given.shift;
             static_cast<Sample*>(
-                given.outputs[Row])[index * run.bins +
-                                    (moved < run.bins ? moved : moved - run.bins)] =
+                given
+                    .outputs[Row])[index * Bins + (moved < Bins ? moved : moved - Bins)] =
                 encode<Sample>(complex<Real>{ reading(given, total), 0 });
         }
     }
@@ -224,10 +224,10 @@ private:
         double total =
             start < 0 ? given.carried_in[Row][bin] : empty_average<Row, double>();
         for (int64 group = start < 0 ? 0 : start; group < end; ++group) {
-            total = accumulate<Row, double>(total, groups[group * run.bins]);
+            total = accumulate<Row, double>(total, groups[group * Bins]);
         }
         if (frames < run.average && frames % run.group_frames != 0) {
-            static_cast<Real*>(run.carried_group[Row])[bin] = groups[end * run.bins];
+            static_cast<Real*>(run.carried_group[Row])[bin] = groups[end * Bins];
         }
         return total;
     }
@@ -241,11 +241,18 @@ private:
         return fused(given.alpha, mean, finite ? (1 - given.alpha) * old : 0);
     }
 
+    /// An f32 result cannot tell the cheaper quotient from the exact one.
+    static GPUFFT_INLINE double mean_of(const arguments& given, double total)
+    {
+        return sizeof(Real) == sizeof(float)
+                   ? total * given.per_frame
+                   : total / static_cast<double>(given.run.average);
+    }
+
     static GPUFFT_INLINE Real reading(const arguments& given, double power)
     {
-        constexpr double least = sizeof(Real) == sizeof(float) ? 0x1p-126 : 0x1p-1022;
-        return static_cast<Real>(given.db != 0 ? 10 * log10(power < least ? least : power)
-                                               : power);
+        const auto rounded = static_cast<Real>(power);
+        return given.db != 0 ? decibels(rounded) : rounded;
     }
 };
 

@@ -47,6 +47,18 @@ enum weight : std::size_t {
     registers_per_transform,
     registers_per_prime,
     registers_spare,
+    registers_per_exchange,
+    registers_when_tangled,
+    registers_when_ragged,
+    // Real transforms
+    tangled_waste,
+    tangled_memory,
+    tangled_staging,
+    untangling,
+    untangling_latency,
+    mirrored_store,
+    // Threads that hold many elements wait longer for their last one
+    long_thread,
     weight_count
 };
 
@@ -96,7 +108,10 @@ public:
         for (const double part : { d_memory, issue, load_store_cycles(), waiting }) {
             sum += std::pow(part, power);
         }
-        return std::pow(sum, 1 / power) * spill_factor();
+        const double held =
+            1.0 * d_task.length / d_plan.team * d_task.element_bytes() / 256;
+        return std::pow(sum, 1 / power) * spill_factor() *
+               (1 + w(long_thread) * held * held);
     }
 
 private:
@@ -121,6 +136,7 @@ private:
             (pass > 0 ? 1 : 0) + (pass + 1 < d_plan.radices.size() ? 1 : 0);
         d_arithmetic += share * (butterfly_operations(radix) + 4 * products);
         d_moves += share * (2 * radix + loaded + 4);
+        d_ragged_passes += slots != butterflies && slots > team ? 1 : 0;
         d_shared_accesses += share * radix * exchanges;
         d_table_accesses += share * loaded;
         d_latency +=
@@ -134,6 +150,13 @@ private:
         d_arithmetic += 4 * d_task.look_ups;
         d_moves += d_task.look_ups + staged * w(staging_overhead) +
                    w(thread_overhead) * d_plan.team * d_lanes_per_thread / d_task.length;
+        if (d_task.tangled && d_plan.staged_in) {
+            d_moves += w(tangled_staging);
+        }
+        if (d_task.out.staged == staging::required && !d_task.permuted) {
+            d_moves += w(untangling);
+            d_latency += w(untangling_latency) * d_task.length / d_plan.team;
+        }
         d_table_accesses += d_task.look_ups;
         d_shared_accesses +=
             2 * staged + (d_task.permuted ? w(permutation_conflicts) : 0);
@@ -164,6 +187,11 @@ private:
                 waste += w(ragged_row) * std::sqrt(narrowness);
             }
         }
+        if (d_task.tangled && !store) {
+            waste = waste * (1 + w(tangled_waste)) + w(tangled_memory);
+        } else if (d_task.mirrored && store) {
+            waste += w(mirrored_store) * sector_bytes / run;
+        }
         const double bytes = side.sample_bytes * side.sixteenths / 16.0;
         d_memory += bytes * (1 + waste) * w(cycles_per_byte);
         d_memory_wavefronts += bytes / std::min<double>(run, bank_row_bytes);
@@ -189,13 +217,16 @@ private:
     {
         int awkward_radix = 0; // An odd butterfly holds its inputs until its last output.
         for (const int radix : d_plan.radices) {
-            awkward_radix = std::max(awkward_radix, radix % 2 != 0 ? radix : 0);
+            awkward_radix = std::max(awkward_radix, radix / (radix & -radix));
         }
         const int held = elements_per_thread(d_task.length, d_plan.radices, d_plan.team);
-        const double extra =
-            held * (w(registers_per_look_up) * d_task.look_ups +
-                    w(registers_per_transform) * (d_task.transforms - 1)) +
-            w(registers_per_prime) * awkward_radix;
+        const double per_element =
+            w(registers_per_look_up) * d_task.look_ups +
+            w(registers_per_transform) * (d_task.transforms - 1) +
+            w(registers_per_exchange) * static_cast<double>(d_plan.radices.size() - 1) +
+            (d_task.tangled ? w(registers_when_tangled) : 0) +
+            w(registers_when_ragged) * d_ragged_passes;
+        const double extra = held * per_element + w(registers_per_prime) * awkward_radix;
         const double shortage =
             registers_needed(d_task, d_plan) + extra * (d_task.is_double ? 2 : 1) -
             w(registers_spare) -
@@ -209,6 +240,7 @@ private:
     const line_plan& d_plan;
     int d_warps;
     double d_lanes_per_thread; ///< Above 1 where the last warp is not full.
+    int d_ragged_passes = 0;   ///< Of several rounds, the last of them partial.
     double d_arithmetic = 0;
     double d_moves = 0; ///< Instructions other than arithmetic.
     double d_shared_accesses = 0;

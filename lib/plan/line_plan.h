@@ -30,6 +30,7 @@ struct line_task {
     int accumulators = 0;  ///< Real numbers per element that outlive a frame.
     bool permuted = false; ///< Rader's order, through shared memory.
     bool mirrored = false; ///< Lines come in pairs.
+    bool tangled = false;  ///< Each element is made of two loads.
     line_access in;
     line_access out;
 
@@ -37,10 +38,11 @@ struct line_task {
 
     auto key() const
     {
-        return std::tuple_cat(std::tie(length, is_double, transforms, only_radix),
-                              std::tie(look_ups, accumulators, permuted, mirrored),
-                              in.key(),
-                              out.key());
+        return std::tuple_cat(
+            std::tie(length, is_double, transforms, only_radix),
+            std::tie(look_ups, accumulators, permuted, mirrored, tangled),
+            in.key(),
+            out.key());
     }
 
     bool operator<(const line_task& other) const { return key() < other.key(); }

@@ -12,11 +12,9 @@ namespace gr::gpufft::plan {
 
 namespace {
 
-constexpr int max_radix = 64;
-constexpr int max_usual_radix = 36;
-constexpr int max_uneven_radix =
-    42; // Past this only a power of two repays its registers.
-constexpr int max_elements_per_thread = 48; // Unless one butterfly has more.
+constexpr int max_radix =
+    36; // Larger ones were measured, and did not repay their registers.
+constexpr int max_elements_per_thread = 48;
 constexpr std::size_t shapes_tried = 32;
 constexpr std::size_t shortlist_size = 5;
 constexpr int max_tile_threads = 512; // Unless a line or a coalesced tile needs more.
@@ -34,7 +32,7 @@ void add_factorings(
         return;
     }
     for (int radix = std::min(most, length); radix > 1; --radix) {
-        if (length % radix == 0 && (radix <= max_uneven_radix || radix == max_radix)) {
+        if (length % radix == 0) {
             chosen.push_back(radix);
             add_factorings(length / radix, passes - 1, radix, chosen, found);
             chosen.pop_back();
@@ -42,7 +40,7 @@ void add_factorings(
     }
 }
 
-/// Those with the fewest passes that leave the largest radices aside, or one more.
+/// Those with the fewest passes, or one more.
 std::vector<radix_list> factorings(const line_task& task)
 {
     if (task.length == 1) {
@@ -62,9 +60,7 @@ std::vector<radix_list> factorings(const line_task& task)
     radix_list chosen;
     bool enough = false;
     for (int passes = 1; !enough; ++passes) {
-        enough = std::any_of(found.begin(), found.end(), [](const radix_list& radices) {
-            return radices.front() <= max_usual_radix;
-        });
+        enough = !found.empty();
         add_factorings(task.length, passes, max_radix, chosen, found);
     }
     return found;
@@ -75,8 +71,7 @@ std::vector<int> team_sizes(const line_task& task, const radix_list& radices)
 {
     std::vector<int> teams;
     for (const int radix : radices) {
-        for (int rounds = 1; rounds == 1 || rounds * radix <= max_elements_per_thread;
-             ++rounds) {
+        for (int rounds = 1; rounds * radix <= max_elements_per_thread; ++rounds) {
             teams.push_back((task.length / radix + rounds - 1) / rounds);
         }
     }
@@ -133,7 +128,9 @@ private:
     {
         const int warp = d_model.limits().warp_size;
         int left = d_thorough ? 5 : 3;
-        for (plan.lines = plan.team * 32 <= 2 * warp ? 4 * warp : 32;
+        for (plan.lines = plan.team * 32 <= 2 * warp ? 4 * warp
+                          : d_task.mirrored          ? 64
+                                                     : 32;
              left > 0 && plan.lines >= (d_task.mirrored ? 2 : 1);
              plan.lines /= 2) {
             left -= try_staging(plan) ? 1 : 0;
@@ -198,7 +195,7 @@ std::vector<line_choice> shortlist(const cost_model& model, const line_task& tas
         for (const int team : team_sizes(task, radices)) {
             const line_plan plan{ radices, team, task.mirrored ? 2 : 1 };
             if (elements_per_thread(task.length, radices, team) <=
-                    std::max(max_elements_per_thread, radices.front()) &&
+                    max_elements_per_thread &&
                 blocks_that_fit(
                     model.limits(), task, plan, registers_needed(task, plan)) > 0) {
                 shapes.emplace_back(rough_work(task, plan), plan);

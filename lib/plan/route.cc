@@ -148,6 +148,7 @@ std::vector<line_task> tasks_of(const axis_job& job, method how, const factor_li
     first.in = at_end(job.in, length, job.inner * length / split.front());
     last.out = at_end(
         job.out, length, job.inner * length / (convolves ? split.front() : split.back()));
+    first.tangled = job.tangled;
     first.look_ups += job.look_ups;
     if (convolves) {
         rows.transforms = how == method::convolving ? 3 : 2;

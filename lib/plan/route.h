@@ -25,6 +25,7 @@ struct axis_job {
     gpufft::algorithm algorithm = gpufft::algorithm::automatic;
     std::size_t zoom_points = 0; ///< 0 for the DFT's own bins.
     bool untangled = false;      ///< The samples are pairs of real ones.
+    bool tangled = false;        ///< The results are.
     int look_ups = 0;            ///< Tables that the load stages multiply by.
     int accumulators = 0;        ///< For a spectrum, which then needs a single kernel.
     bool hops = false;           ///< Frames lie a run-time distance apart.

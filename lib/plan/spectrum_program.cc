@@ -88,6 +88,7 @@ spectrum_program plan_spectrum(route_planner& routes, const spectrum_request& re
                       instance("average_kernel",
                                real_name(made.is_double),
                                traits(real_format(request.precision)).name,
+                               made.bins,
                                detectors,
                                average_threads),
                       average_threads };

@@ -52,6 +52,7 @@ public:
         job.algorithm = wanted;
         job.zoom_points = request.zoom ? request.zoom->points : 0;
         job.untangled = d_halved && !request.inverse;
+        job.tangled = d_halved && request.inverse;
         ends.zoom = request.zoom;
     }
 

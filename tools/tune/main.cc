@@ -11,10 +11,12 @@ namespace {
 
 using namespace gr::gpufft;
 
-constexpr const char* usage = R"(usage: gpufft-tune sweep SECONDS SEED > samples.txt
+constexpr const char* usage =
+    R"(usage: gpufft-tune sweep SECONDS SEED [JOBS] > samples.txt
        gpufft-tune fit [sm_90] < samples.txt
 
 'sweep' times many plans on the first GPU; several may run at once, with their own seeds.
+JOBS is a regular expression for names such as c2c:1009, f64:64, r2c:100 or spectrum:256.
 'fit' prints an entry for lib/plan/tunings.inc, for that GPU or, named, for sm_90.
 )";
 
@@ -52,10 +54,11 @@ int main(int argc, char** argv)
 try {
     using word_list = std::vector<std::string>;
     const word_list words(argv + 1, argv + argc);
-    if (words.size() == 3 && words[0] == "sweep") {
+    if ((words.size() == 3 || words.size() == 4) && words[0] == "sweep") {
         tune::sweep(*device::select("gpu").chosen,
                     std::stod(words[1]),
                     std::stoul(words[2]),
+                    std::regex(words.size() == 4 ? words[3] : ".*"),
                     std::cout);
     } else if (words == word_list{ "fit" }) {
         print_fit(device::select("gpu").chosen->limits());

@@ -17,7 +17,7 @@ void for_each_field(sample& timed, const Visit& visit)
     plan::line_plan& plan = timed.choice.plan;
     const auto all = [&](auto&... fields) { (visit(fields), ...); };
     all(task.length, task.is_double, task.transforms, task.only_radix);
-    all(task.look_ups, task.accumulators, task.permuted, task.mirrored);
+    all(task.look_ups, task.accumulators, task.permuted, task.mirrored, task.tangled);
     for (plan::line_access* side : { &task.in, &task.out }) {
         all(side->sample_bytes, side->sixteenths, side->columns, side->staged);
     }

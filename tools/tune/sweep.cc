@@ -203,12 +203,20 @@ private:
 
 } // namespace
 
-void sweep(device::device& gpu, double seconds, unsigned seed, std::ostream& out)
+void sweep(device::device& gpu,
+           double seconds,
+           unsigned seed,
+           const std::regex& wanted,
+           std::ostream& out)
 {
     using clock = std::chrono::steady_clock;
     constexpr std::size_t most_rounds = 200;
     const auto deadline = clock::now() + std::chrono::duration<double>(seconds);
     std::vector<job> jobs = tuning_jobs(seed / 2);
+    const auto unwanted = [&](const job& one) {
+        return !std::regex_match(one.name, wanted);
+    };
+    jobs.erase(std::remove_if(jobs.begin(), jobs.end(), unwanted), jobs.end());
     std::shuffle(jobs.begin(), jobs.end(), std::mt19937(seed));
     sweeper bench(gpu, out);
     device::in_parallel(most_rounds * jobs.size(), [&](std::size_t turn) {

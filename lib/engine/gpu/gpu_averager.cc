@@ -149,7 +149,6 @@ private:
                                     static_cast<long long>(per_average),
                                     static_cast<long long>(first_group),
                                     static_cast<int>(group_frames()),
-                                    static_cast<int>(d_plan.bins),
                                     {},
                                     {} };
         char* rows = d_rows.at_least(groups * row_bytes() * rows_per_group());
@@ -194,8 +193,12 @@ private:
         given.smoothed_out = state_row(1 - d_smoothed_turn);
         given.alpha = d_request.alpha;
         given.averages = (run.end_frame + run.average - 1) / run.average;
+        given.finished = run.end_frame / run.average;
+        given.per_frame = 1 / static_cast<double>(run.average);
         given.lanes = d_request.alpha == 1 ? static_cast<int>(given.averages) : 1;
-        given.shift = d_request.shift && !d_request.one_sided ? run.bins / 2 : 0;
+        given.shift = d_request.shift && !d_request.one_sided
+                          ? static_cast<int>(d_plan.bins / 2)
+                          : 0;
         given.doubled_below =
             d_request.one_sided ? static_cast<int>(d_request.size + 1) / 2 : 0;
         given.db = d_request.db ? 1 : 0;
@@ -207,7 +210,7 @@ private:
             sizeof given);
 
         d_carried_turn = 1 - d_carried_turn;
-        if (run.end_frame >= run.average) {
+        if (given.finished > 0) {
             d_smoothed_turn = 1 - d_smoothed_turn;
             d_smoothing = true;
         }
