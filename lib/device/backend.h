@@ -38,11 +38,6 @@ struct loaded_kernel {
     int spilled_bytes = 0;
 };
 
-struct pinned_range {
-    handle registration;
-    void* device_address = nullptr;
-};
-
 struct launch_shape {
     unsigned blocks = 0;
     unsigned threads = 0;
@@ -72,7 +67,7 @@ public:
 
     /// The handle points at the memory, and is null if there is not enough.
     virtual handle allocate(std::size_t bytes) = 0;
-    virtual std::optional<pinned_range> pin(void* host, std::size_t bytes) = 0;
+    virtual handle pin(void* host, std::size_t bytes) = 0;
     virtual handle make_stream() = 0;
     virtual handle make_event(bool timed) = 0;
     virtual loaded_kernel load(const std::string& code, const kernel_spec& spec) = 0;

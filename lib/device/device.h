@@ -41,8 +41,6 @@ class pinning
 {
 public:
     virtual ~pinning() = default;
-    /// Where kernels see the first pinned byte, or null if they cannot.
-    virtual void* device_address() const = 0;
 };
 
 class kernel

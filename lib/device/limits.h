@@ -16,18 +16,18 @@ struct limits {
     int registers_per_processor = 0;        ///< 32 bits each.
     std::size_t shared_bytes_per_block = 0; ///< The most that a kernel can opt in to.
     std::size_t shared_bytes_per_processor = 0;
-    std::size_t l2_bytes = 0;
+    int blocks_per_processor = 32;
 };
 
 /// Typical limits of each vendor, for planning and emulating without the hardware.
 inline limits nvidia_like_limits()
 {
-    return { "sm_90", 32, 132, 1024, 2048, 65536, 227 << 10, 228 << 10, 50 << 20 };
+    return { "sm_90", 32, 132, 1024, 2048, 65536, 227 << 10, 228 << 10 };
 }
 
 inline limits amd_like_limits()
 {
-    return { "gfx90a", 64, 104, 1024, 2048, 131072, 64 << 10, 64 << 10, 8 << 20 };
+    return { "gfx90a", 64, 104, 1024, 2048, 131072, 64 << 10, 64 << 10 };
 }
 
 } // namespace gr::gpufft::device

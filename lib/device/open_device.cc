@@ -51,11 +51,11 @@ public:
     std::unique_ptr<pinning> pin(void* host, std::size_t bytes) override
     {
         auto claim = claim_host_range(host, bytes);
-        auto range = claim ? d_context.pin(host, bytes) : std::nullopt;
-        if (!range)
+        auto registration = claim ? d_context.pin(host, bytes) : nullptr;
+        if (!registration)
             return nullptr;
         return std::make_unique<resources::pinning>(
-            d_owner, std::move(claim), std::move(*range));
+            d_owner, std::move(claim), std::move(registration));
     }
 
     std::unique_ptr<stream> make_stream() override

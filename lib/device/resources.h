@@ -64,15 +64,16 @@ class pinning final : public gpufft::device::pinning
 public:
     pinning(std::shared_ptr<owner> maker,
             backend::handle claim,
-            backend::pinned_range range)
-        : d_owner(std::move(maker)), d_claim(std::move(claim)), d_range(std::move(range))
+            backend::handle registration)
+        : d_owner(std::move(maker)),
+          d_claim(std::move(claim)),
+          d_registration(std::move(registration))
     {}
-    void* device_address() const override { return d_range.device_address; }
 
 private:
     std::shared_ptr<owner> d_owner;
     backend::handle d_claim;
-    backend::pinned_range d_range;
+    backend::handle d_registration;
 };
 
 class kernel final : public gpufft::device::kernel

@@ -58,6 +58,7 @@ public:
     virtual void add(const batch& work, std::size_t hop) = 0;
     /// Drops the unfinished average and restarts the smoothing.
     virtual void reset() = 0;
+    /// Of the same length.
     virtual void set_window(const std::vector<double>& window) = 0;
     /// Drops the unfinished average and keeps the smoothing.
     virtual void set_average(std::size_t average) = 0;

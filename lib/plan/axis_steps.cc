@@ -6,7 +6,7 @@
 #include "plan/line_names.h"
 #include "plan/type_name.h"
 
-#include <numeric>
+#include <algorithm>
 
 namespace gr::gpufft::plan {
 
@@ -143,20 +143,17 @@ private:
 
     std::string work(const char* stage, int operand)
     {
-        const std::size_t stride = d_way.length * d_job.inner;
+        // Rader's convolution is one shorter than its bins, which a real transform parks.
+        const std::size_t length =
+            operand == 0 ? d_way.length : std::max(d_way.length, d_job.length);
+        const std::size_t stride = length * d_job.inner;
         d_whole.reserve(operand == 0 ? buffer::work_0 : buffer::work_1,
                         d_ends.outer * stride * (d_job.is_double ? 16 : 8));
         return instance(stage, real_name(d_job.is_double), stride, d_job.inner, operand);
     }
 
     /// The product of the split's factors after this one.
-    std::size_t after(std::size_t level) const
-    {
-        return std::accumulate(d_way.split.begin() + static_cast<long>(level) + 1,
-                               d_way.split.end(),
-                               std::size_t{ 1 },
-                               std::multiplies<>());
-    }
+    std::size_t after(std::size_t level) const { return product(d_way.split, level + 1); }
 
     std::string lines_in_place(std::size_t level) const
     {

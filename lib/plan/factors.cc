@@ -20,6 +20,16 @@ std::size_t power_modulo(std::size_t base, std::size_t exponent, std::size_t mod
 
 } // namespace
 
+std::size_t
+product(const std::vector<std::size_t>& factors, std::size_t first, std::size_t last)
+{
+    std::size_t result = 1;
+    for (std::size_t i = first; i < std::min(last, factors.size()); ++i) {
+        result *= factors[i];
+    }
+    return result;
+}
+
 std::vector<std::size_t> prime_factors(std::size_t n)
 {
     std::vector<std::size_t> factors;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 /// The number theory that planning needs.
@@ -18,6 +19,11 @@ constexpr std::size_t round_up(std::size_t value, std::size_t multiple)
 }
 
 constexpr bool is_power_of_two(std::size_t n) { return n != 0 && (n & (n - 1)) == 0; }
+
+/// Of the factors from index 'first' up to, but not including, 'last'.
+std::size_t product(const std::vector<std::size_t>& factors,
+                    std::size_t first = 0,
+                    std::size_t last = SIZE_MAX);
 
 /// With repeats, smallest first. None for 1.
 std::vector<std::size_t> prime_factors(std::size_t n);

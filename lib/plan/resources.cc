@@ -13,7 +13,6 @@ namespace {
 constexpr int max_registers = 255;
 constexpr int register_granule = 8;
 constexpr int schedulers = 4; // Each has its own share of a processor's registers.
-constexpr int max_resident_blocks = 32;
 constexpr int reserved_shared_bytes = 1024; // Per block, by the driver.
 
 int count_operations(int radix)
@@ -115,7 +114,7 @@ int blocks_that_fit(const device::limits& limits,
     return std::min({ by_registers,
                       std::max(by_shared, 1),
                       limits.threads_per_processor / limits.warp_size / warps,
-                      max_resident_blocks });
+                      limits.blocks_per_processor });
 }
 
 } // namespace gr::gpufft::plan

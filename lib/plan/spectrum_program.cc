@@ -54,7 +54,7 @@ step fused_step(const axis_job& job,
         source = instance("zero_padded", instance("chirped", source), job.length);
     }
     step made = names.make_step(
-        "spectrum.h",
+        "spectrum_groups.h",
         instance("group_kernel",
                  names.tile,
                  source,
@@ -84,7 +84,7 @@ spectrum_program plan_spectrum(route_planner& routes, const spectrum_request& re
     made.is_double =
         traits(request.input).is_double || request.precision == precision::f64;
     made.bins = request.one_sided ? size / 2 + 1 : size;
-    made.averages = { "spectrum.h",
+    made.averages = { "spectrum_averages.h",
                       instance("average_kernel",
                                real_name(made.is_double),
                                traits(real_format(request.precision)).name,

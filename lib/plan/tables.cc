@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <cstring>
 #include <future>
-#include <numeric>
 
 namespace gr::gpufft::plan {
 
@@ -30,12 +29,6 @@ table_bytes stored_as(const std::vector<Value>& values)
 table recipe(std::size_t bytes, std::function<table_bytes()> make)
 {
     return std::make_shared<table_recipe>(table_recipe{ bytes, std::move(make) });
-}
-
-std::size_t length_of(const table_maker::split_list& split)
-{
-    return std::accumulate(
-        split.begin(), split.end(), std::size_t{ 1 }, std::multiplies<>());
 }
 
 /// In-place passes leave bin k1 + L1 k2 + L1 L2 k3 at [k1][k2][k3].
@@ -147,7 +140,7 @@ table table_maker::pass_twiddles(const std::vector<int>& radices) const
 table table_maker::filter(std::function<complex_vector()> in_time,
                           const split_list& split) const
 {
-    const std::size_t length = length_of(split);
+    const std::size_t length = product(split);
     return of_complex(
         length, [length, split, is_double = d_is_double, in_time = std::move(in_time)] {
             complex_vector bins = in_time();
@@ -164,7 +157,7 @@ convolution_tables table_maker::bluestein(std::size_t size,
                                           const std::optional<zoom_band>& zoom,
                                           const split_list& split) const
 {
-    const std::size_t length = length_of(split);
+    const std::size_t length = product(split);
     // Computed when the first of the three tables is made.
     const auto chirps =
         std::async(std::launch::deferred, [=] {
@@ -189,7 +182,7 @@ convolution_tables table_maker::rader(std::size_t prime, const split_list& split
         return recipe((prime - 1) * sizeof(int),
                       [=] { return stored_as<int>(generator_powers(prime, negative)); });
     };
-    const auto in_time = [prime, length = length_of(split)] {
+    const auto in_time = [prime, length = product(split)] {
         complex_vector period;
         for (const std::size_t power : generator_powers(prime, true)) {
             period.push_back(maths::root_of_unity(power, prime));

@@ -3,22 +3,16 @@
 
 #include "plan/algorithms.h"
 #include "plan/axis_steps.h"
+#include "plan/factors.h"
 #include "plan/stage_names.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace gr::gpufft::plan {
 
 namespace {
 
 using shape_list = std::vector<std::size_t>;
-
-std::size_t product(const shape_list& shape, std::size_t first, std::size_t last)
-{
-    return std::accumulate(
-        shape.data() + first, shape.data() + last, std::size_t{ 1 }, std::multiplies<>());
-}
 
 /// The data on one side of an axis.
 struct side {
@@ -177,7 +171,6 @@ program plan_transform(route_planner& routes, const transform_request& request)
     const bool from_half = request.kind == transform_kind::half_to_real;
     const bool to_half = request.kind == transform_kind::real_to_half;
     const std::size_t real_axis = request.axes.back().index;
-    const std::size_t rank = request.shape.size();
 
     // The real axis is taken first on the way to a half spectrum, and last from one.
     std::vector<transformed_axis> axes = request.axes;
@@ -191,14 +184,14 @@ program plan_transform(route_planner& routes, const transform_request& request)
     program whole;
     whole.scale = request.scale;
     side in = port_side(request, request.kind == transform_kind::complex || from_half);
-    whole.input_bytes = product(shape, 0, rank) * traits(in.format).bytes;
+    whole.input_bytes = product(shape) * traits(in.format).bytes;
     whole.input_stride =
         std::max(whole.input_bytes, request.stride * traits(in.format).bytes);
 
     for (std::size_t turn = 0; turn < axes.size(); ++turn) {
         const std::size_t index = axes[turn].index;
         const std::size_t size = request.shape[index];
-        const std::size_t inner = product(shape, index + 1, rank);
+        const std::size_t inner = product(shape, index + 1);
         const bool is_real = (from_half || to_half) && index == real_axis;
         require_capable(request.algorithm, size);
 
@@ -213,7 +206,7 @@ program plan_transform(route_planner& routes, const transform_request& request)
                 : port_side(request, !from_half && request.output == output::complex);
         out.count = shape[index];
         out.stride = out.count * inner;
-        whole.output_bytes = product(shape, 0, rank) * traits(out.format).bytes;
+        whole.output_bytes = product(shape) * traits(out.format).bytes;
         if (out.where != buffer::ports) {
             whole.reserve(out.where, whole.output_bytes);
         }

@@ -21,7 +21,6 @@ class qa_device : public CppUnit::TestFixture
     CPPUNIT_TEST(offers_all_of_its_shared_memory);
     CPPUNIT_TEST(copies_and_clears);
     CPPUNIT_TEST(orders_streams_by_events);
-    CPPUNIT_TEST(runs_kernels_on_pinned_memory);
     CPPUNIT_TEST(refuses_overlapping_pins);
     CPPUNIT_TEST(serves_any_thread);
     CPPUNIT_TEST(shares_loaded_kernels);
@@ -102,22 +101,6 @@ class qa_device : public CppUnit::TestFixture
             CPPUNIT_ASSERT(end->done());
             CPPUNIT_ASSERT(received == sent);
             CPPUNIT_ASSERT(end->seconds_since(*start) > 0);
-        }
-    }
-
-    void runs_kernels_on_pinned_memory()
-    {
-        for (const auto& gpu : gpu_devices()) {
-            auto values = ramp(count);
-            const auto pinned = gpu->pin(values.data(), bytes);
-            CPPUNIT_ASSERT(pinned && pinned->device_address());
-            const auto kernel = gpu->load({ probe() }).front();
-            const auto stream = gpu->make_stream();
-            const probe_arguments in_place{ pinned->device_address(),
-                                            pinned->device_address() };
-            stream->launch(*kernel, 4, &in_place, sizeof in_place);
-            stream->synchronize();
-            CPPUNIT_ASSERT(values == reversed_ramp(4));
         }
     }
 

@@ -5,6 +5,7 @@
 #include "plan/factors.h"
 #include "plan/planner.h"
 #include "support/engine_runs.h"
+#include "support/kernel_cases.h"
 #include "support/probes.h"
 
 #include <cppunit/extensions/HelperMacros.h>
@@ -60,10 +61,14 @@ void check_launches(const plan::program& program, const device::limits& limits)
 }
 
 template <class Check>
-void for_both_vendors(const Check& check)
+void for_both_vendors(const Check& check, bool with_small_devices = true)
 {
-    for (const auto& limits :
-         { device::nvidia_like_limits(), device::amd_like_limits() }) {
+    std::vector devices{ device::nvidia_like_limits(), device::amd_like_limits() };
+    if (with_small_devices) {
+        devices.push_back({ "sm_61", 32, 20, 1024, 1024, 65536, 48 << 10, 64 << 10, 16 });
+        devices.push_back({ "gfx1030", 32, 36, 1024, 2048, 65536, 64 << 10, 64 << 10 });
+    }
+    for (const auto& limits : devices) {
         const plan::cost_model model(limits);
         plan::route_planner routes(model);
         check(routes);
@@ -80,18 +85,21 @@ class qa_planner : public CppUnit::TestCase
     CPPUNIT_TEST(the_extremes_fit_the_device);
     CPPUNIT_TEST(each_algorithm_is_used_when_asked_for);
     CPPUNIT_TEST(small_primes_take_butterflies_and_smooth_ones_rader);
+    CPPUNIT_TEST(the_kernel_cases_take_the_routes_that_they_are_named_for);
     CPPUNIT_TEST_SUITE_END();
 
     static void every_size_to_65536_has_a_route()
     {
-        for_both_vendors([](plan::route_planner& routes) {
-            for (std::size_t size = 1; size <= 65536; ++size) {
-                plan::axis_job job;
-                job.length = size;
-                job.in = job.out = { 8, size };
-                check_route(routes, job);
-            }
-        });
+        for_both_vendors(
+            [](plan::route_planner& routes) {
+                for (std::size_t size = 1; size <= 65536; ++size) {
+                    plan::axis_job job;
+                    job.length = size;
+                    job.in = job.out = { 8, size };
+                    check_route(routes, job);
+                }
+            },
+            false);
     }
 
     static void random_requests_fit_the_device()
@@ -172,6 +180,24 @@ class qa_planner : public CppUnit::TestCase
             assert_throws<std::invalid_argument>("a prime",
                                                  [&] { planned(algorithm::rader, 91); });
         });
+    }
+
+    /// A new tuning must not quietly take a route out of the kernels' tests.
+    static void the_kernel_cases_take_the_routes_that_they_are_named_for()
+    {
+        for (const auto& given : frame_cases()) {
+            const plan::cost_model model(
+                limits_for(device::nvidia_like_limits(), given.cramped));
+            plan::route_planner routes(model);
+            const std::string found = program_for(routes, given.request).description;
+            for (const auto& [named, planned] : { std::pair{ "rader", "rader" },
+                                                  { "bluestein", "bluestein" },
+                                                  { "long", " passes" } }) {
+                CPPUNIT_ASSERT_MESSAGE(given.name + ": " + found,
+                                       given.name.find(named) == std::string::npos ||
+                                           found.find(planned) != std::string::npos);
+            }
+        }
     }
 
     static void small_primes_take_butterflies_and_smooth_ones_rader()

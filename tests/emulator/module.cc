@@ -62,11 +62,11 @@ public:
         return d_space.allocate(d_ordinal, bytes);
     }
 
-    std::optional<backend::pinned_range> pin(void* host, std::size_t bytes) override
+    backend::handle pin(void* host, std::size_t bytes) override
     {
         if (is_faulted("pin"))
-            return std::nullopt;
-        return backend::pinned_range{ d_space.pin(host, bytes), host };
+            return nullptr;
+        return d_space.pin(host, bytes);
     }
 
     handle make_stream() override

@@ -38,7 +38,6 @@ public:
         limits.threads_per_block = attribute(hipDeviceAttributeMaxThreadsPerBlock);
         limits.threads_per_processor =
             attribute(hipDeviceAttributeMaxThreadsPerMultiProcessor);
-        limits.l2_bytes = attribute(hipDeviceAttributeL2CacheSize);
         vendor::describe(d_ordinal, description);
         return description;
     }
@@ -61,18 +60,13 @@ public:
         return own(address, [](void* owned) { return hipFree(owned); });
     }
 
-    std::optional<backend::pinned_range> pin(void* host, std::size_t bytes) override
+    handle pin(void* host, std::size_t bytes) override
     {
-        constexpr unsigned flags = hipHostRegisterPortable | hipHostRegisterMapped;
-        if (attempt([&] { return hipHostRegister(host, bytes, flags); }) != hipSuccess)
-            return std::nullopt;
-        backend::pinned_range range{ own(
-            host, [](void* owned) { return hipHostUnregister(owned); }) };
-        void* mapped = nullptr;
-        if (attempt([&] { return hipHostGetDevicePointer(&mapped, host, 0U); }) ==
-            hipSuccess)
-            range.device_address = mapped;
-        return range;
+        if (attempt([&] {
+                return hipHostRegister(host, bytes, hipHostRegisterPortable);
+            }) != hipSuccess)
+            return nullptr;
+        return own(host, [](void* owned) { return hipHostUnregister(owned); });
     }
 
     handle make_stream() override

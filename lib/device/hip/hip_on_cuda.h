@@ -30,7 +30,6 @@ constexpr auto hipErrorNotReady = CUDA_ERROR_NOT_READY;
 constexpr auto hipErrorOutOfMemory = CUDA_ERROR_OUT_OF_MEMORY;
 constexpr auto HIPRTC_SUCCESS = NVRTC_SUCCESS;
 
-constexpr auto hipDeviceAttributeL2CacheSize = CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE;
 constexpr auto hipDeviceAttributeMaxThreadsPerBlock =
     CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
 constexpr auto hipDeviceAttributeMaxThreadsPerMultiProcessor =
@@ -43,7 +42,6 @@ constexpr auto HIP_FUNC_ATTRIBUTE_NUM_REGS = CU_FUNC_ATTRIBUTE_NUM_REGS;
 
 constexpr unsigned hipEventDefault = CU_EVENT_DEFAULT;
 constexpr unsigned hipEventDisableTiming = CU_EVENT_DISABLE_TIMING;
-constexpr unsigned hipHostRegisterMapped = CU_MEMHOSTREGISTER_DEVICEMAP;
 constexpr unsigned hipHostRegisterPortable = CU_MEMHOSTREGISTER_PORTABLE;
 constexpr unsigned hipStreamNonBlocking = CU_STREAM_NON_BLOCKING;
 
@@ -103,6 +101,5 @@ GPUFFT_NVRTC(hiprtcVersion, nvrtcVersion)
 const char* hipGetErrorString(hipError_t result);
 hipError_t hipMalloc(void** address, std::size_t bytes);
 hipError_t hipFree(void* address);
-hipError_t hipHostGetDevicePointer(void** address, void* host, unsigned flags);
 
 } // namespace gr::gpufft::device::hip

@@ -12,7 +12,6 @@ namespace {
 
 GPUFFT_DRIVER(allocate, cuMemAlloc)
 GPUFFT_DRIVER(deallocate, cuMemFree)
-GPUFFT_DRIVER(get_device_pointer, cuMemHostGetDevicePointer)
 GPUFFT_DRIVER(get_error_string, cuGetErrorString)
 GPUFFT_DRIVER(pop_context, cuCtxPopCurrent)
 GPUFFT_DRIVER(push_context, cuCtxPushCurrent)
@@ -80,14 +79,6 @@ hipError_t hipFree(void* address)
     return deallocate(reinterpret_cast<CUdeviceptr>(address));
 }
 
-hipError_t hipHostGetDevicePointer(void** address, void* host, unsigned flags)
-{
-    CUdeviceptr mapped = 0;
-    const auto result = get_device_pointer(&mapped, host, flags);
-    *address = as_pointer(mapped);
-    return result;
-}
-
 namespace vendor {
 
 const char* const name = "NVIDIA";
@@ -124,6 +115,8 @@ void describe(int ordinal, backend::description& description)
                  attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN));
     limits.shared_bytes_per_processor =
         attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR);
+    limits.blocks_per_processor =
+        attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR);
     description.target = limits.architecture;
     description.most_grid_threads = std::numeric_limits<std::uint64_t>::max();
 }

@@ -60,11 +60,7 @@ public:
     void set_window(const std::vector<double>& window) override
     {
         d_stream.synchronize();
-        const bool folded_before = folds() > 1;
         d_request.window = window;
-        if (folded_before != (folds() > 1)) {
-            load_kernels();
-        }
         upload_window();
     }
 
@@ -76,10 +72,9 @@ public:
 
     void set_alpha(double alpha) override { d_request.alpha = alpha; }
 
-    std::string plan() const override { return d_description; }
+    std::string plan() const override { return d_plan.groups.description; }
 
 private:
-    /// The fold's load stage changes neither the route nor the groups.
     void load_kernels()
     {
         plan::route_planner routes(d_model);
@@ -92,9 +87,6 @@ private:
         d_averages = compiled_together.front();
         d_groups = std::make_unique<loaded_program>(d_gpu, d_stream, d_plan.groups);
         d_plan.groups.steps.clear();
-        if (d_description.empty()) {
-            d_description = d_plan.groups.description;
-        }
     }
 
     void upload_window()
@@ -221,7 +213,6 @@ private:
     const plan::cost_model& d_model;
     plan::spectrum_request d_request;
     plan::spectrum_program d_plan;
-    std::string d_description; ///< Never changed, as any thread may read it.
     std::unique_ptr<loaded_program> d_groups;
     std::shared_ptr<const device::kernel> d_averages;
     std::unique_ptr<device::memory> d_window;
