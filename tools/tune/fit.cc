@@ -96,8 +96,18 @@ auto fastest_plans(const std::vector<contest>& contests)
         }
     }
     decltype(plan::tuning::fastest) fastest;
-    for (const auto& [kind, rivals] : largest) {
-        fastest.emplace_back(kind, rivals->front().plan);
+    for (const auto& entry : largest) {
+        const contest* rivals = entry.second;
+        // In a dead heat, more resident threads lose less to a batch's last wave.
+        const auto residents = [&](const plan::line_choice& timed) {
+            const bool level = timed.cycles < 1.002 * rivals->front().cycles;
+            return level ? timed.plan.threads() * timed.plan.resident_blocks : 0;
+        };
+        const auto winner =
+            std::max_element(rivals->begin(), rivals->end(), [&](auto& a, auto& b) {
+                return residents(a) < residents(b);
+            });
+        fastest.emplace_back(entry.first, winner->plan);
     }
     return fastest;
 }
