@@ -3,10 +3,10 @@
 
 #include "plan/algorithms.h"
 #include "plan/factors.h"
+#include "plan/keep_lowest.h"
 #include "plan/resources.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace gr::gpufft::plan {
 
@@ -190,35 +190,30 @@ double rough_work(const line_task& task, const line_plan& plan)
 /// The best plan for each of the most promising factorings and teams.
 std::vector<line_choice> shortlist(const cost_model& model, const line_task& task)
 {
-    std::vector<std::pair<double, line_plan>> shapes;
+    std::vector<line_plan> shapes;
     for (const radix_list& radices : factorings(task)) {
         for (const int team : team_sizes(task, radices)) {
             const line_plan plan{ radices, team, task.mirrored ? 2 : 1 };
+            const int registers = registers_needed(task, plan);
             if (elements_per_thread(task.length, radices, team) <=
                     max_elements_per_thread &&
-                blocks_that_fit(
-                    model.limits(), task, plan, registers_needed(task, plan)) > 0) {
-                shapes.emplace_back(rough_work(task, plan), plan);
+                blocks_that_fit(model.limits(), task, plan, registers) > 0) {
+                shapes.push_back(plan);
             }
         }
     }
-    std::stable_sort(shapes.begin(), shapes.end(), [](const auto& a, const auto& b) {
-        return a.first < b.first;
-    });
-    shapes.resize(std::min(shapes.size(), shapes_tried));
+    keep_lowest(
+        shapes, shapes_tried, [&](const auto& plan) { return rough_work(task, plan); });
 
     std::vector<line_choice> found;
-    for (const auto& shape : shapes) {
+    for (const line_plan& shape : shapes) {
         search quick(model, task, false);
-        quick.try_tiles(shape.second);
-        if (quick.best()) {
-            found.push_back(*quick.best());
+        quick.try_tiles(shape);
+        if (const auto& best = quick.best()) {
+            found.push_back(*best);
         }
     }
-    std::stable_sort(found.begin(), found.end(), [](const auto& a, const auto& b) {
-        return a.cycles < b.cycles;
-    });
-    found.resize(std::min(found.size(), shortlist_size));
+    keep_lowest(found, shortlist_size, [](const auto& choice) { return choice.cycles; });
     return found;
 }
 

@@ -3,6 +3,7 @@
 
 #include "plan/algorithms.h"
 #include "plan/factors.h"
+#include "plan/keep_lowest.h"
 
 #include <algorithm>
 
@@ -17,21 +18,6 @@ constexpr std::size_t paddings_tried = 8;
 constexpr std::size_t split_paddings_tried = 3;
 constexpr std::size_t shortest_split = 1024; // Anything shorter fits a block.
 constexpr std::size_t shortest_triple_split = 1 << 18;
-
-template <class Item, class Score>
-void keep_lowest(std::vector<Item>& items, std::size_t count, const Score& score)
-{
-    std::vector<std::pair<double, Item>> scored;
-    scored.reserve(items.size());
-    for (const Item& item : items) {
-        scored.emplace_back(score(item), item);
-    }
-    std::sort(scored.begin(), scored.end());
-    items.resize(std::min(items.size(), count));
-    for (std::size_t i = 0; i < items.size(); ++i) {
-        items[i] = scored[i].second;
-    }
-}
 
 /// The most even ways to write the length as two or three factors, preferring those
 /// whose rows stay aligned.
@@ -115,9 +101,11 @@ route_planner::with_split(const axis_job& job, method how, const factor_list& sp
         found.passes.push_back(*choice);
         found.cycles += choice->cycles * static_cast<double>(found.length);
     }
-    if (how == method::rader && !(split.size() == 1 && job.inner == 1) && job.inner < 4) {
-        // Without shared memory, every sample of the permutation costs a whole sector.
-        found.cycles *= 2;
+    if (how == method::rader) {
+        // Its bank conflicts depend on the prime, and the best-looking plan tends to
+        // disappoint. Without shared memory, each permuted sample costs a whole sector.
+        const bool scattered = (split.size() > 1 || job.inner > 1) && job.inner < 4;
+        found.cycles *= scattered ? 2 : 1.15;
     }
     return found;
 }

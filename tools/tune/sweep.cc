@@ -10,8 +10,6 @@
 #include "plan/planner.h"
 #include "samples.h"
 
-#include <boost/container_hash/hash.hpp>
-
 #include <sys/file.h>
 
 #include <algorithm>
@@ -42,22 +40,27 @@ public:
     double cycles(const plan::line_task& task, const plan::line_plan& plan) const override
     {
         const int held = task.length / plan.team;
-        const double noise = random(1, plan.radices) + random(2, held) +
-                             random(3, plan.threads()) + random(4, plan.staged_in) +
-                             random(5, plan.threads() * plan.resident_blocks * held);
+        const double noise = random(1, plan.radices) + random(2, { held }) +
+                             random(3, { plan.threads() }) +
+                             random(4, { plan.staged_in ? 1 : 0 }) +
+                             random(5, { plan.threads() * plan.resident_blocks * held });
         return cost_model::cycles(task, plan) * std::exp(d_spread * noise);
     }
 
 private:
-    template <class Feature>
-    double random(std::size_t which, const Feature& feature) const
+    /// From -0.5 to 0.5, and the same whenever these features are.
+    double random(std::size_t which, const std::vector<int>& features) const
     {
-        boost::hash_combine(which, d_seed);
-        boost::hash_combine(which, feature);
-        for (int round = 0; round < 2; ++round) {
-            which = (which ^ (which >> 31U)) * 0x9e3779b97f4a7c15U;
+        std::size_t state = d_seed * 8 + which;
+        const auto stir = [&](std::size_t value) {
+            state = (state ^ (state >> 31U) ^ value) * 0x9e3779b97f4a7c15U;
+        };
+        stir(0);
+        for (const int feature : features) {
+            stir(feature);
         }
-        return static_cast<double>(which >> 11U) * 0x1p-53 - 0.5;
+        stir(0);
+        return static_cast<double>(state >> 11U) * 0x1p-53 - 0.5;
     }
 
     std::size_t d_seed;

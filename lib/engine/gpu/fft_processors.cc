@@ -97,9 +97,10 @@ public:
                 work, done * d_decimation * d_sample_bytes, done * d_sample_bytes);
             blocks.frames = plan::divide_up(outputs, d_outputs_per_block);
             kernels::transform_arguments common{};
-            common.hop = static_cast<long long>(d_outputs_per_block * d_decimation);
-            common.input_count =
-                static_cast<long long>((outputs - 1) * d_decimation + d_taps);
+            const std::size_t hop = d_outputs_per_block * d_decimation;
+            const std::size_t inputs = (outputs - 1) * d_decimation + d_taps;
+            common.hop = static_cast<long long>(hop);
+            common.input_count = static_cast<long long>(inputs);
             common.output_count = static_cast<long long>(outputs);
             common.history = static_cast<int>(d_taps - 1);
             d_loaded.launch(blocks, common);

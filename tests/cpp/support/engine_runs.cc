@@ -23,6 +23,7 @@ numbers with_typed_ports(device::device* gpu,
                          const std::function<void(const engine::batch&)>& work)
 {
     std::vector<std::vector<Real>> host;
+    host.reserve(data.inputs.size() + data.outputs);
     for (const numbers& input : data.inputs) {
         host.emplace_back(input.begin(), input.end());
     }
