@@ -17,12 +17,15 @@ struct limits {
     std::size_t shared_bytes_per_block = 0; ///< The most that a kernel can opt in to.
     std::size_t shared_bytes_per_processor = 0;
     int blocks_per_processor = 32;
+    /// The L2 cache in which a block may wait for what earlier blocks of its launch
+    /// write. 0 unless blocks are known to start in order.
+    std::size_t chain_cache_bytes = 0;
 };
 
 /// Typical limits of each vendor, for planning and emulating without the hardware.
 inline limits nvidia_like_limits()
 {
-    return { "sm_90", 32, 132, 1024, 2048, 65536, 227 << 10, 228 << 10 };
+    return { "sm_90", 32, 132, 1024, 2048, 65536, 227 << 10, 228 << 10, 32, 50 << 20 };
 }
 
 inline limits amd_like_limits()

@@ -36,6 +36,23 @@ struct transform_arguments {
     unsigned lines;
 };
 
+constexpr int max_chain_links = 3;
+
+struct chain_link {
+    transform_arguments pass;
+    unsigned lines_per_slice;
+    unsigned lines_per_block;
+    unsigned blocks_per_slice;
+};
+
+struct chain_arguments {
+    chain_link links[max_chain_links];
+    unsigned* finished; ///< Blocks, by [link][slice]; zero at the start.
+    unsigned blocks_per_round;
+    unsigned slices;
+    unsigned lag;
+};
+
 /// The bit of each detector in a set, and its row in the buffers of an average.
 enum detector_row { mean_row, max_row, min_row, detector_rows };
 

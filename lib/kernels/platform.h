@@ -84,6 +84,31 @@ GPUFFT_INLINE void prefetch([[maybe_unused]] const void* address)
 #endif
 }
 
+/// Adds one to a counter, after all that the block has written can be seen everywhere.
+GPUFFT_INLINE void count_and_release(unsigned* counter)
+{
+#ifdef __CUDACC_RTC__
+    asm volatile("red.release.gpu.global.add.u32 [%0], 1;" : : "l"(counter) : "memory");
+#else
+    __atomic_fetch_add(counter, 1, __ATOMIC_RELEASE);
+#endif
+}
+
+/// Reads a counter, and with it what those who counted had written.
+GPUFFT_INLINE unsigned acquire(const unsigned* counter)
+{
+#ifdef __CUDACC_RTC__
+    unsigned count;
+    asm volatile("ld.acquire.gpu.global.u32 %0, [%1];"
+                 : "=r"(count)
+                 : "l"(counter)
+                 : "memory");
+    return count;
+#else
+    return __atomic_load_n(counter, __ATOMIC_ACQUIRE);
+#endif
+}
+
 /// Reads a table that no kernel writes, so that the load may be issued ahead of stores.
 template <class Entry>
 GPUFFT_INLINE Entry look_up(const Entry* address)

@@ -164,7 +164,7 @@ struct untangle_kernel {
     {
         const place at =
             lines_in_place<Inner, 1, 1, Half / 2 + 1>::template locate<Threads>(
-                block_index(), thread_index(), given.lines);
+                block_index() * Threads, thread_index(), given.lines);
         const Source source(given, at);
         const position k = position::anywhere(at.column);
         if (at.exists) {

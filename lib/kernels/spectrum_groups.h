@@ -63,7 +63,9 @@ struct group_kernel {
     {
         const averaging_run& run = given.run;
         auto mine =
-            block_pass<Tile, lines_in_place<1, 1, 1, 1>>{ given.transform, block_index() }
+            block_pass<Tile, lines_in_place<1, 1, 1, 1>>{ given.transform,
+                                                          block_index() * Tile::lines,
+                                                          given.transform.lines }
                 .my_task();
         const int64 group = mine.target.outer;
         const group_span span(run, run.first_group + group);

@@ -119,12 +119,13 @@ template <int Inner, int Before, int Length, int After>
 struct lines_in_place {
     static constexpr int stride_in = After;
     static constexpr int stride_out = After;
+    static constexpr int lines_per_index = 1;
     static constexpr int firsts_below = (Before - 1) * Length * After + After;
 
     template <int Lines>
-    static GPUFFT_INLINE place locate(unsigned block, int line, unsigned count)
+    static GPUFFT_INLINE place locate(unsigned first_line, int line, unsigned count)
     {
-        const unsigned wanted = block * Lines + line;
+        const unsigned wanted = first_line + line;
         const bool exists = Lines == 1 || wanted < count;
         const unsigned index = exists ? wanted : count - 1;
         const int column = index / Inner % After;
@@ -145,14 +146,15 @@ template <int Inner, int First, int Second, int Length>
 struct lines_transposed {
     static constexpr int stride_in = 1;
     static constexpr int stride_out = First * Second;
+    static constexpr int lines_per_index = 1;
     static constexpr int firsts_below = stride_out * Length;
 
     template <int Lines>
-    static GPUFFT_INLINE place locate(unsigned block, int line, unsigned count)
+    static GPUFFT_INLINE place locate(unsigned first_line, int line, unsigned count)
     {
         return with_row(
             lines_in_place<Inner, 1, Length, stride_out>::template locate<Lines>(
-                block, line, count));
+                first_line, line, count));
     }
 
     static GPUFFT_INLINE place with_row(place at)
@@ -170,15 +172,16 @@ template <int Inner, int First, int Second, int Length>
 struct lines_mirrored {
     static constexpr int stride_in = 1;
     static constexpr int stride_out = First * Second;
+    static constexpr int lines_per_index = 2;
     static constexpr int firsts_below = stride_out * Length;
 
     /// 'count' counts pairs.
     template <int Lines>
-    static GPUFFT_INLINE place locate(unsigned block, int line, unsigned count)
+    static GPUFFT_INLINE place locate(unsigned first_line, int line, unsigned count)
     {
         using pairs = lines_in_place<Inner, 1, Length, stride_out / 2 + 1>;
         place at = pairs::template locate<Lines / 2>(
-            block, remainder_of<Lines / 2>(line), count);
+            first_line, remainder_of<Lines / 2>(line), count);
         if (line >= Lines / 2 && at.column != 0) {
             at.first_out = stride_out - at.column;
         }

@@ -68,11 +68,12 @@ struct block_pass {
     using tile = Tile;
 
     const transform_arguments& arguments;
-    unsigned block;
+    unsigned first_line;
+    unsigned end_line;
 
     GPUFFT_INLINE place locate(int line) const
     {
-        return Lines::template locate<Tile::lines>(block, line, arguments.lines);
+        return Lines::template locate<Tile::lines>(first_line, line, end_line);
     }
 
     /// For a sweep, whose lines are whole sequences wherever 'later' is not 0.
@@ -80,7 +81,7 @@ struct block_pass {
     {
         place at = locate(line);
         at.later = later;
-        at.exists = at.exists && (later == 0 || at.outer + later < arguments.lines);
+        at.exists = at.exists && (later == 0 || at.outer + later < end_line);
         return at;
     }
 
@@ -104,7 +105,14 @@ struct transform_kernel {
 
     static GPUFFT_INLINE void run(const arguments& given)
     {
-        const block_pass<Tile, Lines> pass{ given, block_index() };
+        run_tile(
+            given, block_index() * (Tile::lines / Lines::lines_per_index), given.lines);
+    }
+
+    static GPUFFT_INLINE void
+    run_tile(const arguments& given, unsigned first, unsigned end)
+    {
+        const block_pass<Tile, Lines> pass{ given, first, end };
         if constexpr (is_staged<Prologue>) {
             Prologue::run(pass);
             barrier();

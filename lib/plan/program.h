@@ -6,8 +6,10 @@
 #include "plan/line_plan.h"
 #include "plan/tables.h"
 
+#include <algorithm>
 #include <array>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,9 +34,17 @@ struct step {
     line_choice choice; ///< With no radices if the kernel transforms nothing.
 };
 
+/// All of a program's steps as one launch: see kernels/chain.h.
+struct chain {
+    device::kernel_spec kernel;
+    std::size_t slice_frames = 1;
+    std::size_t lag = 1;
+};
+
 /// The launches that take a batch of frames from input to output.
 struct program {
     std::vector<step> steps;
+    std::optional<plan::chain> chain;
     std::array<std::size_t, buffer_count> scratch_bytes{}; ///< Per frame, by buffer.
     std::size_t input_stride = 0;                          ///< Bytes between frames.
     std::size_t input_bytes = 0;                           ///< That one frame reads.
@@ -43,6 +53,18 @@ struct program {
     std::size_t output_alignment = 1;
     double scale = 1;
     std::string description;
+
+    std::vector<device::kernel_spec> kernels() const
+    {
+        if (chain) {
+            return { chain->kernel };
+        }
+        std::vector<device::kernel_spec> specs(steps.size());
+        std::transform(steps.begin(), steps.end(), specs.begin(), [](const step& pass) {
+            return pass.kernel;
+        });
+        return specs;
+    }
 
     void reserve(buffer which, std::size_t bytes)
     {

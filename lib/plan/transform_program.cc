@@ -3,6 +3,7 @@
 
 #include "plan/algorithms.h"
 #include "plan/axis_steps.h"
+#include "plan/chain.h"
 #include "plan/factors.h"
 #include "plan/stage_names.h"
 
@@ -164,9 +165,7 @@ side side_between_axes(const transform_request& request, std::size_t turn)
                                                  : sample_format::cf32 };
 }
 
-} // namespace
-
-program plan_transform(route_planner& routes, const transform_request& request)
+program build(route_planner& routes, const transform_request& request, int threads)
 {
     const bool from_half = request.kind == transform_kind::half_to_real;
     const bool to_half = request.kind == transform_kind::real_to_half;
@@ -215,7 +214,10 @@ program plan_transform(route_planner& routes, const transform_request& request)
         axis.ends.outer = product(shape, 0, index);
         axis.load_from(in, whole);
         axis.store_to(out, whole);
-        add_axis(whole, axis.job, routes.transform(axis.job).value(), axis.ends);
+        add_axis(whole,
+                 axis.job,
+                 widened(routes.transform(axis.job).value(), threads),
+                 axis.ends);
         if (axis.job.length != size) {
             whole.description +=
                 ", as pairs of " + std::to_string(size) + " real samples";
@@ -223,6 +225,14 @@ program plan_transform(route_planner& routes, const transform_request& request)
         in = out;
     }
     return whole;
+}
+
+} // namespace
+
+program plan_transform(route_planner& routes, const transform_request& request)
+{
+    return chained_if_possible(
+        [&](int threads) { return build(routes, request, threads); }, routes.limits());
 }
 
 } // namespace gr::gpufft::plan

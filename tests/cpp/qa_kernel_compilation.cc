@@ -21,9 +21,8 @@ std::vector<device::kernel_spec> covering_kernels(const device::limits& limits)
 {
     std::vector<device::kernel_spec> all;
     const auto add = [&](const plan::program& program) {
-        for (const plan::step& step : program.steps) {
-            all.push_back(step.kernel);
-        }
+        const auto specs = program.kernels();
+        all.insert(all.end(), specs.begin(), specs.end());
     };
     for (const auto& given : frame_cases()) {
         const plan::cost_model model(limits_for(limits, given.cramped));
@@ -37,6 +36,7 @@ std::vector<device::kernel_spec> covering_kernels(const device::limits& limits)
         add(program.groups);
         all.push_back(program.averages);
     }
+    add(plan_transform(routes, transform_of({ 32768 }, plan::transform_kind::complex)));
     for (const precision type : { precision::f16, precision::bf16 }) {
         add(plan_transform(routes,
                            transform_of({ 4096 }, plan::transform_kind::complex, type)));

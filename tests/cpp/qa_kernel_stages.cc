@@ -120,6 +120,30 @@ double check(device::device& gpu, const kernel_case<plan::frame_request>& given)
     return check_filter(gpu, routes, std::get<plan::filter_request>(given.request));
 }
 
+/// With enough frames that the first slices are finished before the last are begun.
+double check_chain(device::device& gpu, const std::vector<std::size_t>& shape)
+{
+    const plan::cost_model model(gpu.limits());
+    plan::route_planner routes(model);
+    auto request = transform_of(shape, plan::transform_kind::complex);
+    const plan::program program = plan_transform(routes, request);
+    CPPUNIT_ASSERT(program.chain || gpu.name().rfind("emulator", 0) != 0);
+    const plan::chain chain = program.chain.value_or(plan::chain{});
+    const std::size_t count = (2 * chain.lag + 1) * chain.slice_frames + 1;
+    const std::size_t total = count * program.input_bytes / sizeof(float);
+    const port_data data{ false, { random_numbers(total, 4, false) }, 1, total };
+
+    const auto stream = gpu.make_stream();
+    const auto processor = engine::make_gpu_processor(gpu, *stream, program);
+    const numbers found = with_ports(&gpu, stream.get(), data, [&](engine::batch work) {
+        work.frames = count;
+        processor->run(work);
+    });
+    request.precision = precision::f64;
+    return relative_error(found, run_on_cpu(request, data, count)) /
+           error_bound(program.input_bytes / 8, false);
+}
+
 /// Feeds the averager in random pieces of at most 'longest' frames.
 void feed(engine::spectrum_averager& averager,
           const plan::spectrum_request& request,
@@ -197,6 +221,7 @@ class qa_kernel_stages : public CppUnit::TestCase
     CPPUNIT_TEST(frames_agree_with_the_cpu);
     CPPUNIT_TEST(spectra_agree_with_the_cpu_however_they_are_cut);
     CPPUNIT_TEST(real_samples_may_start_on_an_odd_address);
+    CPPUNIT_TEST(chained_passes_keep_order_over_many_slices);
     CPPUNIT_TEST_SUITE_END();
 
     static void frames_agree_with_the_cpu() { check_on_every_device(frame_cases()); }
@@ -204,6 +229,19 @@ class qa_kernel_stages : public CppUnit::TestCase
     static void spectra_agree_with_the_cpu_however_they_are_cut()
     {
         check_on_every_device(spectrum_cases());
+    }
+
+    static void chained_passes_keep_order_over_many_slices()
+    {
+        std::vector<std::pair<std::string, std::function<double()>>> cases;
+        for (const auto& gpu : gpu_devices()) {
+            for (const auto& shape : std::vector<std::vector<std::size_t>>{
+                     { 32768 }, { 12345 }, { 256, 256 } }) {
+                cases.emplace_back(std::to_string(shape[0]) + " on " + gpu->name(),
+                                   [gpu, shape] { return check_chain(*gpu, shape); });
+            }
+        }
+        check_all(cases);
     }
 
     static void real_samples_may_start_on_an_odd_address()

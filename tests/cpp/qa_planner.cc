@@ -48,15 +48,16 @@ void check_route(plan::route_planner& routes, const plan::axis_job& job)
 void check_launches(const plan::program& program, const device::limits& limits)
 {
     CPPUNIT_ASSERT(!program.steps.empty());
-    for (const plan::step& step : program.steps) {
-        const device::kernel_spec& kernel = step.kernel;
+    for (const device::kernel_spec& kernel : program.kernels()) {
         CPPUNIT_ASSERT_MESSAGE(kernel.type, kernel.threads <= limits.threads_per_block);
         CPPUNIT_ASSERT_MESSAGE(kernel.type,
                                kernel.shared_bytes <= limits.shared_bytes_per_block);
         CPPUNIT_ASSERT_MESSAGE(kernel.type,
                                kernel.threads * kernel.resident_blocks <=
                                    limits.threads_per_processor);
-        CPPUNIT_ASSERT_MESSAGE(kernel.type, step.lines_per_frame < (1U << 30));
+    }
+    for (const plan::step& step : program.steps) {
+        CPPUNIT_ASSERT_MESSAGE(step.kernel.type, step.lines_per_frame < (1U << 30));
     }
 }
 

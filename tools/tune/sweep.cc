@@ -27,12 +27,20 @@ namespace {
 constexpr std::size_t batch_bytes = std::size_t{ 384 } << 20;
 constexpr double nominal_clock = 1.75e9; // Only ratios of cycles matter.
 
+/// Passes are timed one by one.
+device::limits unchained(device::limits limits)
+{
+    limits.chain_cache_bytes = 0;
+    return limits;
+}
+
 /// Misjudges each plan by a seeded amount, so that each seed finds other good plans.
 class exploring_model : public plan::cost_model
 {
 public:
     exploring_model(const device::limits& limits, std::size_t seed, double spread)
-        : cost_model(limits, { {}, plan::tuning_for(limits.architecture).weights, {} }),
+        : cost_model(unchained(limits),
+                     { {}, plan::tuning_for(limits.architecture).weights, {} }),
           d_seed(seed),
           d_spread(spread)
     {}

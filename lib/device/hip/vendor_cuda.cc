@@ -117,6 +117,7 @@ void describe(int ordinal, backend::description& description)
         attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR);
     limits.blocks_per_processor =
         attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR);
+    limits.chain_cache_bytes = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
     description.target = limits.architecture;
     description.most_grid_threads = std::numeric_limits<std::uint64_t>::max();
 }

@@ -66,7 +66,11 @@ char* growing_memory::at_least(std::size_t bytes)
 loaded_program::loaded_program(device::device& gpu,
                                device::stream& stream,
                                const plan::program& plan)
-    : d_stream(stream), d_scale(plan.scale), d_scratch(gpu, stream)
+    : d_stream(stream),
+      d_chain(plan.chain),
+      d_scale(plan.scale),
+      d_scratch(gpu, stream),
+      d_counters(gpu, stream)
 {
     for (std::size_t i = 0; i < plan::buffer_count; ++i) {
         d_scratch_offsets.at(i) = d_scratch_per_frame;
@@ -77,23 +81,21 @@ loaded_program::loaded_program(device::device& gpu,
     require_room(gpu, addresses, d_scratch_per_frame);
     d_scratch.at_least(d_scratch_per_frame);
 
-    std::vector<device::kernel_spec> specs;
     d_frames_at_once = scratch_budget / std::max<std::size_t>(d_scratch_per_frame, 1);
     for (const plan::step& step : plan.steps) {
-        specs.push_back(step.kernel);
         d_frames_at_once = std::min(d_frames_at_once, max_lines / step.lines_per_frame);
     }
     d_frames_at_once = std::max<std::size_t>(d_frames_at_once, 1);
-    const auto kernels = gpu.load(specs);
+    const auto kernels = gpu.load(plan.kernels());
 
     for (auto& [table, address] : addresses) {
         const plan::table_bytes bytes = table->make();
         d_tables.push_back(upload_table(gpu, bytes.data(), bytes.size()));
         address = d_tables.back()->data();
     }
-    for (std::size_t i = 0; i < specs.size(); ++i) {
+    for (std::size_t i = 0; i < plan.steps.size(); ++i) {
         const plan::step& step = plan.steps[i];
-        d_steps.push_back({ kernels[i],
+        d_steps.push_back({ kernels[d_chain ? 0 : i],
                             step.lines_per_frame,
                             step.lines_per_block,
                             step.input,
@@ -145,8 +147,38 @@ void loaded_program::launch_step(std::size_t step,
                     argument_bytes);
 }
 
+void loaded_program::launch_chain(const plan::chain& chain, const batch& work)
+{
+    const std::size_t slice_frames = std::min(chain.slice_frames, work.frames);
+    const std::size_t slices = plan::divide_up(work.frames, slice_frames);
+    const std::size_t lag = std::min(chain.lag, slices);
+    const std::size_t counter_bytes = d_steps.size() * slices * sizeof(unsigned);
+
+    kernels::chain_arguments given{};
+    for (std::size_t step = 0; step < d_steps.size(); ++step) {
+        const std::size_t lines = slice_frames * d_steps[step].lines_per_frame;
+        const std::size_t each = d_steps[step].lines_per_block;
+        given.links[step] = { arguments(step, work, {}),
+                              static_cast<unsigned>(lines),
+                              static_cast<unsigned>(each),
+                              static_cast<unsigned>(plan::divide_up(lines, each)) };
+        given.blocks_per_round += given.links[step].blocks_per_slice;
+    }
+    given.finished = reinterpret_cast<unsigned*>(d_counters.at_least(counter_bytes));
+    given.slices = static_cast<unsigned>(slices);
+    given.lag = static_cast<unsigned>(lag);
+    d_stream.zero(given.finished, counter_bytes);
+    const std::size_t rounds = slices + (d_steps.size() - 1) * lag;
+    d_stream.launch(
+        *d_steps.front().kernel, rounds * given.blocks_per_round, &given, sizeof given);
+}
+
 void loaded_program::launch(const batch& work, const kernels::transform_arguments& common)
 {
+    if (d_chain) {
+        launch_chain(*d_chain, work);
+        return;
+    }
     for (std::size_t step = 0; step < d_steps.size(); ++step) {
         const auto given = arguments(step, work, common);
         launch_step(step, given.lines, &given, sizeof given);

@@ -63,7 +63,10 @@ private:
         std::array<const void*, kernels::table_roles> tables;
     };
 
+    void launch_chain(const plan::chain& chain, const batch& work);
+
     device::stream& d_stream;
+    std::optional<plan::chain> d_chain;
     double d_scale;
     std::array<std::size_t, plan::buffer_count> d_scratch_offsets{}; ///< Per frame.
     std::size_t d_scratch_per_frame = 0;
@@ -71,6 +74,7 @@ private:
     std::vector<loaded_step> d_steps;
     std::vector<std::unique_ptr<device::memory>> d_tables;
     growing_memory d_scratch;
+    growing_memory d_counters;
 };
 
 } // namespace gr::gpufft::engine
