@@ -11,7 +11,7 @@ struct valid_half_spectrum : operations::signature<1, cf32> {
     static GPUFFT_INLINE cf32 apply(const vector_arguments& job,
                                     cf32 a,
                                     cf32,
-                                    position where)
+                                    coordinates where)
     {
         return { a.re, where.column == 0 || 2 * where.column == job.columns ? 0 : a.im };
     }
@@ -22,7 +22,7 @@ struct windowed : operations::signature<1, ci16, cf32> {
     static GPUFFT_INLINE cf32 apply(const vector_arguments& job,
                                     ci16 a,
                                     ci16,
-                                    position where)
+                                    coordinates where)
     {
         return encode<cf32>(decode<float>(a) *
                             static_cast<const float*>(job.table)[where.column]);

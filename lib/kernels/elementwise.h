@@ -8,13 +8,14 @@
 namespace gr::gpufft::kernels {
 
 /// Where an output sample lies in the batch.
-struct position {
+struct coordinates {
     int64 frame;
     unsigned column;
 };
 
 /// Computes each output sample alone. An Operation has the sample types 'input' and
-/// 'output', the number of 'inputs' to load for it, and apply(arguments, a, b, position).
+/// 'output', the number of 'inputs' to load for it, and apply(arguments, a, b,
+/// coordinates).
 ///
 /// A thread takes Packs runs of Width samples, one wide access each. Where a pointer is
 /// not aligned for that, and in the last block, it takes as many single samples, a
@@ -91,7 +92,7 @@ private:
         pack<output, Length> results[count] = {};
         for_each_pack([&](int p, int offset) {
             const unsigned past = first_column + offset;
-            position where{ first_frame + past / job.size, past % job.size };
+            coordinates where{ first_frame + past / job.size, past % job.size };
             unrolled<Length>([&](auto step) {
                 constexpr int i = decltype(step)::value;
                 results[p].at[i] = Operation::apply(job, a[p].at[i], b[p].at[i], where);

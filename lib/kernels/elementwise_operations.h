@@ -17,7 +17,10 @@ struct signature {
 
 template <class Sample>
 struct copy : signature<1, Sample> {
-    static GPUFFT_INLINE Sample apply(const vector_arguments&, Sample a, Sample, position)
+    static GPUFFT_INLINE Sample apply(const vector_arguments&,
+                                      Sample a,
+                                      Sample,
+                                      coordinates)
     {
         return a;
     }
@@ -25,7 +28,10 @@ struct copy : signature<1, Sample> {
 
 template <class Source, class Target, class Real>
 struct convert : signature<1, Source, Target> {
-    static GPUFFT_INLINE Target apply(const vector_arguments&, Source a, Source, position)
+    static GPUFFT_INLINE Target apply(const vector_arguments&,
+                                      Source a,
+                                      Source,
+                                      coordinates)
     {
         return encode<Target>(decode<Real>(a));
     }
@@ -39,7 +45,7 @@ struct product
     static GPUFFT_INLINE Sample apply(const vector_arguments& job,
                                       Sample a,
                                       Sample b,
-                                      position where)
+                                      coordinates where)
     {
         complex<Real> by = decode<Real>(b);
         if (Factor == factor::conjugated_input) {
@@ -58,7 +64,7 @@ struct identity : signature<0, Sample> {
     static GPUFFT_INLINE Sample apply(const vector_arguments& job,
                                       Sample,
                                       Sample,
-                                      position where)
+                                      coordinates where)
     {
         const unsigned row =
             (job.first_row + static_cast<unsigned>(where.frame)) % job.size;
@@ -73,7 +79,7 @@ struct reverse : signature<0, Sample> {
     static GPUFFT_INLINE Sample apply(const vector_arguments& job,
                                       Sample,
                                       Sample,
-                                      position where)
+                                      coordinates where)
     {
         const unsigned column = Bitwise ? reverse_bits(where.column, job.size_bits)
                                         : job.size - 1 - where.column;
@@ -107,7 +113,7 @@ struct math : signature<Function >= function::add ? 2 : 1, Sample> {
     static GPUFFT_INLINE Sample apply(const vector_arguments& job,
                                       Sample a,
                                       Sample b,
-                                      position)
+                                      coordinates)
     {
         const Real result = evaluate(
             decode<Real>(a).re, decode<Real>(b).re, static_cast<Real>(job.scalar_re));
