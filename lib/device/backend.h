@@ -68,6 +68,7 @@ public:
     /// The handle points at the memory, and is null if there is not enough.
     virtual handle allocate(std::size_t bytes) = 0;
     virtual handle pin(void* host, std::size_t bytes) = 0;
+    virtual void* map(void* pinned) = 0;
     virtual handle make_stream() = 0;
     virtual handle make_event(bool timed) = 0;
     virtual loaded_kernel load(const std::string& code, const kernel_spec& spec) = 0;
@@ -115,4 +116,4 @@ public:
 
 /// A module's one export. Its name changes when this interface does.
 extern "C" [[gnu::visibility("default")]] gr::gpufft::device::backend::module*
-gpufft_backend_v1();
+gpufft_backend_v2();

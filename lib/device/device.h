@@ -97,6 +97,9 @@ public:
     virtual std::unique_ptr<memory> allocate(std::size_t bytes) = 0;
     /// Null if the driver refuses, or the range overlaps one that any device has pinned.
     virtual std::unique_ptr<pinning> pin(void* host, std::size_t bytes) = 0;
+    /// Where this device's kernels find the start of a range that any device has pinned,
+    /// until it is unpinned. Null if they cannot reach it.
+    virtual void* map(void* pinned) = 0;
     virtual std::unique_ptr<stream> make_stream() = 0;
     virtual std::unique_ptr<event> make_event(bool timed) = 0;
     /// Takes each from the cache or compiles it, the missing ones in parallel.

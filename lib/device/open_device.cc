@@ -58,6 +58,8 @@ public:
             d_owner, std::move(claim), std::move(registration));
     }
 
+    void* map(void* pinned) override { return d_context.map(pinned); }
+
     std::unique_ptr<stream> make_stream() override
     {
         return std::make_unique<resources::stream>(d_owner);

@@ -45,14 +45,14 @@ bool runs_on(const gr::block& neighbour, const device::device& gpu)
 }
 
 /// Other kinds of buffer may move their items while the device is at them.
-std::shared_ptr<const void> pin(const buffer_sptr& any, device::device& gpu)
+std::shared_ptr<void> pin(const buffer_sptr& any, device::device& gpu)
 {
+    char* const start = const_cast<char*>(any->base());
     if (const auto* const ours = dynamic_cast<const ring*>(any.get())) {
-        return share_pin(gpu, any, any->base(), ours->mapped_bytes());
+        return share_pin(gpu, any, start, ours->mapped_bytes());
     }
     if (dynamic_cast<const buffer_double_mapped*>(any.get()) != nullptr) {
-        return share_pin(
-            gpu, any, any->base(), any->get_sizeof_item() * any->bufsize() * 2);
+        return share_pin(gpu, any, start, any->get_sizeof_item() * any->bufsize() * 2);
     }
     return nullptr;
 }

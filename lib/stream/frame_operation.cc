@@ -15,6 +15,9 @@ frame_operation::frame_operation(const block_options& options,
       d_padding(padding)
 {
     d_next.put(d_processor);
+    if (const auto* const transform = std::get_if<plan::transform_request>(&d_request)) {
+        d_is_direct_sum = transform->algorithm == algorithm::direct;
+    }
 }
 
 std::size_t frame_operation::items_needed(bool ended) const

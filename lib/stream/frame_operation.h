@@ -32,6 +32,7 @@ public:
     }
 
     std::string plan() const override { return d_next.newest()->plan(); }
+    bool reads_input_at_once() const override { return !d_is_direct_sum; }
     void start() override { d_took_last_frame = false; }
     std::size_t items_needed(bool ended) const override;
     cut next(const offer& given) override;
@@ -44,6 +45,7 @@ private:
 
     std::shared_ptr<engine::frame_processor> d_processor;
     std::size_t d_padding;
+    bool d_is_direct_sum = false;
     bool d_took_last_frame = false;
     std::uint64_t d_frames_done = 0;
 };

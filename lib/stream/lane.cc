@@ -10,6 +10,8 @@ namespace gr::gpufft::stream {
 namespace {
 
 constexpr std::size_t slot_alignment = 256;
+/// Up to here, a kernel gets items across the link sooner than a copy would.
+constexpr std::size_t most_mapped_bytes = 128 << 10;
 
 } // namespace
 
@@ -20,11 +22,13 @@ lane::staging::staging(device::device& gpu, std::size_t bytes)
 lane::lane(device::device& gpu,
            const side& ports,
            const side_limits& limits,
-           std::size_t depth)
+           std::size_t depth,
+           bool may_map)
     : d_gpu(&gpu),
       d_item_bytes(ports.item_bytes),
       d_slot_bytes(plan::round_up(limits.chunk * ports.item_bytes, slot_alignment)),
       d_depth(depth),
+      d_may_map(may_map),
       d_slots(gpu.allocate(depth * d_slot_bytes))
 {}
 
@@ -34,11 +38,31 @@ void lane::open(route way)
     if (is_staged() && !d_staging) {
         d_staging = std::make_unique<staging>(*d_gpu, d_depth * d_slot_bytes);
     }
+    const bool maps = d_may_map && !d_route.resident && pinned_start() != nullptr;
+    d_mapped_start = maps ? static_cast<char*>(d_gpu->map(pinned_start())) : nullptr;
 }
 
 std::size_t lane::link_bytes(std::size_t items) const
 {
     return d_route.through_host ? items * d_item_bytes : 0;
+}
+
+std::size_t lane::copied_bytes(std::size_t items) const
+{
+    return stays_on_host(items) ? 0 : link_bytes(items);
+}
+
+bool lane::stays_on_host(std::size_t items) const
+{
+    return d_mapped_start != nullptr && link_bytes(items) <= most_mapped_bytes;
+}
+
+char* lane::pinned_start() const
+{
+    if (is_staged()) {
+        return d_staging->pinning ? d_staging->memory.data() : nullptr;
+    }
+    return static_cast<char*>(d_route.pin.get());
 }
 
 char* lane::staged(const stretch& part) const
@@ -73,8 +97,13 @@ void lane::across_wrap(const stretch& part, const Copy& copy) const
     }
 }
 
-void* lane::on_device(const stretch& part) const
+void* lane::on_device(const stretch& part, const void* ring) const
 {
+    if (stays_on_host(part.items)) {
+        const char* const first =
+            is_staged() ? staged(part) : static_cast<const char*>(ring);
+        return d_mapped_start + (first - pinned_start());
+    }
     const bool in_place = d_route.resident && part.items <= items_before_wrap(part);
     return in_place ? in_mirror(part.first) : in_slot(part);
 }
@@ -87,11 +116,9 @@ void lane::fetch(const stretch& part,
     across_wrap(part, [&](char* slot, const char* resident, std::size_t bytes) {
         compute.copy(slot, resident, bytes);
     });
-    if (const std::size_t bytes = link_bytes(part.items); bytes != 0) {
-        const void* const source =
-            is_staged() ? std::memcpy(staged(part), ring, bytes) : ring;
-        link.upload(in_slot(part), source, bytes);
-    }
+    const void* const source =
+        is_staged() ? std::memcpy(staged(part), ring, link_bytes(part.items)) : ring;
+    link.upload(in_slot(part), source, copied_bytes(part.items));
 }
 
 void lane::share(const stretch& part, device::stream& compute) const
@@ -103,9 +130,9 @@ void lane::share(const stretch& part, device::stream& compute) const
 
 void lane::send(const stretch& part, void* ring, device::stream& link) const
 {
-    if (const std::size_t bytes = link_bytes(part.items); bytes != 0) {
-        link.download(is_staged() ? staged(part) : ring, on_device(part), bytes);
-    }
+    link.download(is_staged() ? staged(part) : ring,
+                  on_device(part, ring),
+                  copied_bytes(part.items));
 }
 
 void lane::deliver(const stretch& part, void* ring) const

@@ -17,24 +17,28 @@ struct stretch {
     std::size_t items = 0;
 };
 
-/// Moves one port's items between its ring and contiguous device memory. That memory is
-/// the ring's mirror where it can be, and otherwise the chunk's slot.
+/// Puts one port's items where kernels find them in one piece: in the ring's mirror where
+/// it can, and otherwise in the chunk's slot. A few items just stay in pinned memory.
 class lane
 {
 public:
+    /// 'may_map': whether a few items may stay on the host.
     lane(device::device& gpu,
          const side& ports,
          const side_limits& limits,
-         std::size_t depth);
+         std::size_t depth,
+         bool may_map);
 
     void open(route way);
     /// Only once the device has finished with it.
     void close() { d_route = {}; }
     /// What must cross the link.
     std::size_t link_bytes(std::size_t items) const;
+    /// The same, unless the kernels take it across themselves.
+    std::size_t copied_bytes(std::size_t items) const;
 
     /// Where the kernels read or write these items.
-    void* on_device(const stretch& part) const;
+    void* on_device(const stretch& part, const void* ring) const;
     /// Queues whatever brings input items to on_device().
     void fetch(const stretch& part,
                const void* ring,
@@ -42,7 +46,7 @@ public:
                device::stream& compute);
     /// Queues the copy of output items to the mirror, unless they were written there.
     void share(const stretch& part, device::stream& compute) const;
-    /// Queues the download of output items, if the host needs them.
+    /// Queues the download of output items, if they need one.
     void send(const stretch& part, void* ring, device::stream& link) const;
     /// Completes send() once the device is done.
     void deliver(const stretch& part, void* ring) const;
@@ -56,6 +60,8 @@ private:
     };
 
     bool is_staged() const { return d_route.through_host && !d_route.pin; }
+    bool stays_on_host(std::size_t items) const;
+    char* pinned_start() const;
     char* staged(const stretch& part) const;
     char* in_slot(const stretch& part) const;
     char* in_mirror(std::uint64_t item) const;
@@ -67,9 +73,11 @@ private:
     std::size_t d_item_bytes;
     std::size_t d_slot_bytes;
     std::size_t d_depth;
+    bool d_may_map;
     std::unique_ptr<device::memory> d_slots;
     std::unique_ptr<staging> d_staging;
     route d_route;
+    char* d_mapped_start = nullptr; ///< pinned_start() as kernels see it, if they can.
 };
 
 } // namespace gr::gpufft::stream

@@ -38,16 +38,16 @@ void release(const void* start)
 
 } // namespace
 
-std::shared_ptr<const void> share_pin(device::device& gpu,
-                                      std::shared_ptr<const void> ring,
-                                      const void* start,
-                                      std::size_t bytes)
+std::shared_ptr<void> share_pin(device::device& gpu,
+                                std::shared_ptr<const void> ring,
+                                void* start,
+                                std::size_t bytes)
 {
     {
         const std::lock_guard lock(table().mutex);
         auto& pins = table().by_start;
         if (pins.count(start) == 0) {
-            auto pinning = gpu.pin(const_cast<void*>(start), bytes);
+            auto pinning = gpu.pin(start, bytes);
             if (!pinning) {
                 return nullptr;
             }

@@ -67,11 +67,13 @@ private:
     std::uint64_t d_finished = 0;
 };
 
-std::size_t link_bytes(const std::vector<lane>& lanes, std::size_t items)
+std::size_t total(const std::vector<lane>& lanes,
+                  std::size_t (lane::*bytes_of)(std::size_t) const,
+                  std::size_t items)
 {
     std::size_t bytes = 0;
     for (const lane& port : lanes) {
-        bytes += port.link_bytes(items);
+        bytes += (port.*bytes_of)(items);
     }
     return bytes;
 }
@@ -93,10 +95,11 @@ device_pipeline::device_pipeline(std::shared_ptr<operation> work)
     const geometry& frames = d_work->frames();
     const batching& limits = d_work->limits();
     while (d_inputs.size() < frames.input.ports) {
-        d_inputs.emplace_back(gpu, frames.input, limits.input, limits.depth);
+        d_inputs.emplace_back(
+            gpu, frames.input, limits.input, limits.depth, d_work->reads_input_at_once());
     }
     while (d_outputs.size() < frames.output.ports) {
-        d_outputs.emplace_back(gpu, frames.output, limits.output, limits.depth);
+        d_outputs.emplace_back(gpu, frames.output, limits.output, limits.depth, true);
     }
     for (slot& place : d_slots) {
         for (auto* point : { &place.uploaded, &place.computed, &place.done }) {
@@ -136,18 +139,19 @@ void device_pipeline::submit(const chunk& work, std::vector<tag_t>& tags)
     slot& place = d_slots[index];
     const stretch input{ index, work.first_taken, work.size.taken };
     place.output = { index, work.first_output, work.size.produced };
-    const std::size_t bytes_up = link_bytes(d_inputs, input.items);
-    const std::size_t bytes_down = link_bytes(d_outputs, place.output.items);
-    device::stream& up = stream_for(bytes_up, d_uploads);
-    device::stream& down = stream_for(bytes_down, d_downloads);
+    device::stream& up =
+        stream_for(total(d_inputs, &lane::copied_bytes, input.items), d_uploads);
+    device::stream& down = stream_for(
+        total(d_outputs, &lane::copied_bytes, place.output.items), d_downloads);
 
     engine::batch data;
     for (std::size_t port = 0; port < d_inputs.size(); ++port) {
         d_inputs[port].fetch(input, work.host.inputs.at(port), up, d_compute);
-        data.inputs.at(port) = d_inputs[port].on_device(input);
+        data.inputs.at(port) = d_inputs[port].on_device(input, work.host.inputs.at(port));
     }
     for (std::size_t port = 0; port < d_outputs.size(); ++port) {
-        data.outputs.at(port) = d_outputs[port].on_device(place.output);
+        data.outputs.at(port) =
+            d_outputs[port].on_device(place.output, work.host.outputs.at(port));
     }
     chain(up, *place.uploaded, d_compute);
 
@@ -162,7 +166,8 @@ void device_pipeline::submit(const chunk& work, std::vector<tag_t>& tags)
         d_outputs[port].send(place.output, work.host.outputs.at(port), down);
     }
     down.record(*place.done);
-    count_bytes(bytes_up, bytes_down);
+    count_bytes(total(d_inputs, &lane::link_bytes, input.items),
+                total(d_outputs, &lane::link_bytes, place.output.items));
     ++d_submitted;
 }
 

@@ -20,8 +20,8 @@ struct route {
     std::shared_ptr<const mirror> resident;
     /// Whether the items are in the ring's host memory, or must get there.
     bool through_host = true;
-    /// Null if the ring is not pinned: its items are then staged.
-    std::shared_ptr<const void> pin;
+    /// Points at the ring's start. Null if it is not pinned: its items are then staged.
+    std::shared_ptr<void> pin;
 };
 
 } // namespace gr::gpufft::stream

@@ -38,6 +38,7 @@ public:
     void reset() { d_reset_wanted = true; }
 
     std::string plan() const override { return d_next.newest()->state->plan; }
+    bool reads_input_at_once() const override { return false; }
     std::size_t items_needed(bool /*ended*/) const override { return 1; }
     cut next(const offer& given) override;
     void run(const cut& chunk, engine::batch data, std::vector<tag_t>& tags) override;

@@ -22,6 +22,7 @@ struct state {
     {
         for (const char* kind : { "allocate",
                                   "pin",
+                                  "map",
                                   "make_stream",
                                   "make_event",
                                   "compile",

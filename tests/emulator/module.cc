@@ -69,6 +69,11 @@ public:
         return d_space.pin(host, bytes);
     }
 
+    void* map(void* pinned) override
+    {
+        return !is_faulted("map") && d_space.check_host(pinned, 1) ? pinned : nullptr;
+    }
+
     handle make_stream() override
     {
         enter("make_stream", d_name);
@@ -235,7 +240,7 @@ private:
 } // namespace
 } // namespace gr::gpufft::emulator
 
-gr::gpufft::device::backend::module* gpufft_backend_v1()
+gr::gpufft::device::backend::module* gpufft_backend_v2()
 {
     static auto* const module = new gr::gpufft::emulator::emulator_module;
     return module;

@@ -18,6 +18,7 @@ import support
 from flows import Chain
 
 SIZE = 64
+LONG = 1 << 15
 SAMPLES = support.noise(np.random.default_rng(0), 12 * SIZE)
 LIVE = [
     f"live_{kind}" for kind in ("allocations", "pins", "streams", "events", "kernels")
@@ -27,8 +28,6 @@ CALLS = [
     "make_stream",
     "make_event",
     "load",
-    "upload",
-    "download",
     "copy",
     "zero",
     "launch",
@@ -36,6 +35,7 @@ CALLS = [
     "wait",
     "execute",
 ]
+HARMLESS = ["pin", "map"]
 
 
 def live_objects():
@@ -56,7 +56,7 @@ def long_copies():
     """Uses the upload and download streams."""
     return [
         gpufft.multiply(
-            1 << 14, 2, ports="stream", device="emulator", batch_bytes=1 << 19
+            LONG, 2, ports="stream", device="emulator", batch_bytes=32 * LONG
         )
     ]
 
@@ -116,7 +116,7 @@ class device_faults(gr_unittest.TestCase):
                     self.assert_right_so_far(outcome, expected)
                     self.assertCountEqual(outcome.messages, outcome.errors)
                     self.assertEqual(live_objects(), baseline)
-                    if kind == "pin":
+                    if kind in HARMLESS:
                         self.assertEqual(outcome.errors, [])
                     elif emulator.count("faults") and (kind, times) != ("load", 1):
                         self.assertTrue(outcome.errors)
@@ -126,14 +126,15 @@ class device_faults(gr_unittest.TestCase):
                     break
 
     def test_each_call_fails_once(self):
-        self.sweep(carrying_chain, SAMPLES, CALLS + ["pin"], 1)
+        self.sweep(carrying_chain, SAMPLES, CALLS + HARMLESS, 1)
 
     def test_the_device_is_lost_for_good(self):
-        self.sweep(carrying_chain, SAMPLES, ["load", "launch", "pin"], emulator.ALWAYS)
+        kinds = ["load", "launch", *HARMLESS]
+        self.sweep(carrying_chain, SAMPLES, kinds, emulator.ALWAYS)
 
     def test_faults_between_streams(self):
         kinds = "make_stream upload download record wait_for wait execute pin".split()
-        self.sweep(long_copies, np.resize(SAMPLES, 5 << 14), kinds, 1)
+        self.sweep(long_copies, np.resize(SAMPLES, 5 * LONG), kinds, 1)
 
     def test_a_failed_compilation_is_an_exception(self):
         gc.collect()
@@ -161,7 +162,7 @@ class device_faults(gr_unittest.TestCase):
 
     @unittest.mock.patch.dict(os.environ, GPUFFT_TIMEOUT="0.3")
     def test_a_wait_that_never_ends(self):
-        samples = np.resize(SAMPLES, 5 << 14)
+        samples = np.resize(SAMPLES, 5 * LONG)
         expected = support.encode(2 * samples, "cf32")
         for nth in (1, 2, 3, 8):
             made = long_copies()

@@ -103,6 +103,7 @@ class emulated_edges(gr_unittest.TestCase):
         """The bytes that the device itself saw go up, come down, and be unpinned."""
         emulator.reset()
         emulator.set("delay_us", 50)
+        emulator.fail("map", 1, emulator.ALWAYS)
         assert_doubled(Chain(*blocks).run(SAMPLES))
         return [
             emulator.count(f"{kind}_bytes") for kind in ("upload", "download", "unpinned")
@@ -119,10 +120,29 @@ class emulated_edges(gr_unittest.TestCase):
 
     def test_long_copies_wait_for_the_kernels_and_the_kernels_for_them(self):
         samples = np.tile(SAMPLES, (16, 1))
-        block = gpufft.multiply(SIZE, 2, device="emulator", batch_bytes=1 << 19)
+        block = gpufft.multiply(SIZE, 2, device="emulator", batch_bytes=1 << 20)
         emulator.set("delay_us", 2000)
         assert_doubled(Chain(block).run(samples), samples)
         self.assertGreater(emulator.count("wait_for"), 0)
+
+    def test_kernels_reach_a_few_items_in_the_host_s_memory(self):
+        for refused_pins in (0, 1):
+            blocks = round_trip(3 * ["emulator"], batch_bytes=10000)
+            emulator.reset()
+            emulator.fail("pin", 1, refused_pins)
+            assert_doubled(Chain(*blocks, seed=0).run(SAMPLES))
+            self.assertEqual(traffic(blocks), [(1, 0), (0, 0), (0, 1)])
+            self.assertEqual(emulator.count("faults"), refused_pins)
+            self.assertEqual(emulator.count("upload") + emulator.count("download"), 0)
+
+    def test_input_that_is_read_bit_by_bit_is_copied(self):
+        for block in (
+            gpufft.spectrum(SIZE, device="emulator"),
+            gpufft.fft(SIZE, algorithm="direct", device="emulator"),
+        ):
+            emulator.reset()
+            Chain(block).run(SAMPLES)
+            self.assertEqual(emulator.count("upload_bytes"), BYTES)
 
     def test_overlapping_samples_are_uploaded_once(self):
         block = gpufft.spectrum(

@@ -62,11 +62,18 @@ public:
 
     handle pin(void* host, std::size_t bytes) override
     {
-        if (attempt([&] {
-                return hipHostRegister(host, bytes, hipHostRegisterPortable);
-            }) != hipSuccess)
+        constexpr unsigned flags = hipHostRegisterPortable | hipHostRegisterMapped;
+        if (attempt([&] { return hipHostRegister(host, bytes, flags); }) != hipSuccess)
             return nullptr;
         return own(host, [](void* owned) { return hipHostUnregister(owned); });
+    }
+
+    void* map(void* pinned) override
+    {
+        void* mapped = nullptr;
+        const auto result =
+            attempt([&] { return hipHostGetDevicePointer(&mapped, pinned, 0U); });
+        return result == hipSuccess ? mapped : nullptr;
     }
 
     handle make_stream() override

@@ -42,6 +42,7 @@ constexpr auto HIP_FUNC_ATTRIBUTE_NUM_REGS = CU_FUNC_ATTRIBUTE_NUM_REGS;
 
 constexpr unsigned hipEventDefault = CU_EVENT_DEFAULT;
 constexpr unsigned hipEventDisableTiming = CU_EVENT_DISABLE_TIMING;
+constexpr unsigned hipHostRegisterMapped = CU_MEMHOSTREGISTER_DEVICEMAP;
 constexpr unsigned hipHostRegisterPortable = CU_MEMHOSTREGISTER_PORTABLE;
 constexpr unsigned hipStreamNonBlocking = CU_STREAM_NON_BLOCKING;
 
@@ -101,5 +102,6 @@ GPUFFT_NVRTC(hiprtcVersion, nvrtcVersion)
 const char* hipGetErrorString(hipError_t result);
 hipError_t hipMalloc(void** address, std::size_t bytes);
 hipError_t hipFree(void* address);
+hipError_t hipHostGetDevicePointer(void** address, void* host, unsigned flags);
 
 } // namespace gr::gpufft::device::hip

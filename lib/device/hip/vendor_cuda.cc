@@ -12,6 +12,7 @@ namespace {
 
 GPUFFT_DRIVER(allocate, cuMemAlloc)
 GPUFFT_DRIVER(deallocate, cuMemFree)
+GPUFFT_DRIVER(get_device_pointer, cuMemHostGetDevicePointer)
 GPUFFT_DRIVER(get_error_string, cuGetErrorString)
 GPUFFT_DRIVER(pop_context, cuCtxPopCurrent)
 GPUFFT_DRIVER(push_context, cuCtxPushCurrent)
@@ -77,6 +78,14 @@ hipError_t hipMalloc(void** address, std::size_t bytes)
 hipError_t hipFree(void* address)
 {
     return deallocate(reinterpret_cast<CUdeviceptr>(address));
+}
+
+hipError_t hipHostGetDevicePointer(void** address, void* host, unsigned flags)
+{
+    CUdeviceptr mapped = 0;
+    const auto result = get_device_pointer(&mapped, host, flags);
+    *address = as_pointer(mapped);
+    return result;
 }
 
 namespace vendor {
