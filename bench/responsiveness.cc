@@ -87,7 +87,7 @@ public:
 };
 
 struct paced_results {
-    estimate latency;
+    std::vector<double> latencies;
     double cores = 0; ///< Used by the whole process, the driver's threads included.
 };
 
@@ -109,11 +109,9 @@ paced_results run_paced(const pace& given, block_chain blocks)
         results.cores = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC /
                         seconds(clock::now() - start).count();
     }
-    std::vector<double> latencies;
     for (std::size_t i = warm_up; i < given.frames(); ++i) {
-        latencies.push_back(seconds(sink->arrived[i] - source->sent[i]).count());
+        results.latencies.push_back(seconds(sink->arrived[i] - source->sent[i]).count());
     }
-    results.latency = estimate_of(latencies);
     return results;
 }
 
@@ -124,19 +122,33 @@ fft::sptr make_fft(std::size_t size, const block_settings& settings)
     return fft::make(size, options);
 }
 
+/// How soon a sleeping thread wakes differs from run to run by as much as the block adds,
+/// so the two sides take turns.
+void measure_latency(std::size_t size, const block_settings& settings, row& results)
+{
+    const pace alone{ size, 1, settings.quick ? 8U : 64U, seconds(0.002) };
+    const gr::block_sptr transform = make_fft(size, settings);
+    const gr::block_sptr copy = gr::blocks::copy::make(alone.frame_bytes());
+    std::vector<double> ours, stock;
+    const auto run = [&](const gr::block_sptr& block, std::vector<double>& all) {
+        const auto more = run_paced(alone, { block }).latencies;
+        all.insert(all.end(), more.begin(), more.end());
+    };
+    for (int turn = 0; turn < (settings.quick ? 2 : 12); ++turn) {
+        run(transform, ours);
+        run(copy, stock);
+    }
+    results.add("ours", estimate_of(ours));
+    results.add("stock_copy", estimate_of(stock));
+}
+
 } // namespace
 
 measurement prepare_paced(const job& task, const block_settings& settings)
 {
     const std::size_t size = task.size();
     if (task.work() == "latency") {
-        return [=](row& results) {
-            const pace alone{ size, 1, settings.quick ? 8U : 200U, seconds(0.002) };
-            results.add("ours", run_paced(alone, { make_fft(size, settings) }).latency);
-            results.add("stock_copy",
-                        run_paced(alone, { gr::blocks::copy::make(alone.frame_bytes()) })
-                            .latency);
-        };
+        return [=](row& results) { measure_latency(size, settings, results); };
     }
     return [=](row& results) {
         constexpr double sample_rate = 20e6, burst_samples = sample_rate / 1000;
