@@ -20,6 +20,8 @@ struct limits {
     /// The L2 cache in which a block may wait for what earlier blocks of its launch
     /// write. 0 unless blocks are known to start in order.
     std::size_t chain_cache_bytes = 0;
+    /// One processor's share of the memory's peak rate. The default is an H200's.
+    double memory_bytes_per_cycle = 18.4;
 };
 
 /// Typical limits of each vendor, for planning and emulating without the hardware.

@@ -14,7 +14,8 @@ namespace {
 
 enum weight : std::size_t {
     // Memory
-    cycles_per_byte,
+    memory_time,
+    cycles_per_wasted_byte,
     narrow_column_load,
     narrow_column_store,
     ragged_column_load,
@@ -65,6 +66,7 @@ enum weight : std::size_t {
 constexpr double lanes = 128;          // Instructions that a processor issues per cycle.
 constexpr double bank_row_bytes = 128; // That the load/store unit moves per cycle.
 constexpr int sector_bytes = 32;
+constexpr double fitted_bytes_per_cycle = 18.4;
 
 /// Counts one plan's work per element.
 class estimate
@@ -111,7 +113,8 @@ public:
         const double held =
             1.0 * d_task.length / d_plan.team * d_task.element_bytes() / 256;
         return std::pow(sum, 1 / power) * spill_factor() *
-               (1 + w(long_thread) * held * held);
+                   (1 + w(long_thread) * held * held) +
+               d_slower_memory;
     }
 
 private:
@@ -162,7 +165,8 @@ private:
             2 * staged + (d_task.permuted ? w(permutation_conflicts) : 0);
     }
 
-    /// Memory serves whole sectors, and long runs of them best.
+    /// Memory serves whole sectors, and long runs of them best. What short runs lose is
+    /// lost on the way to the cache, so it does not depend on the memory's rate.
     void count_memory(const line_access& side, bool staged, bool store)
     {
         const int abreast = d_task.mirrored && store ? d_plan.lines / 2 : d_plan.lines;
@@ -193,7 +197,13 @@ private:
             waste += w(mirrored_store) * sector_bytes / run;
         }
         const double bytes = side.sample_bytes * side.sixteenths / 16.0;
-        d_memory += bytes * (1 + waste) * w(cycles_per_byte);
+        // Memory slower than the weights have seen adds the same to every plan of a task.
+        // It then decides how many passes are best, and leaves each pass as measured.
+        const double per_byte = w(memory_time) / d_limits.memory_bytes_per_cycle;
+        const double as_fitted =
+            std::min(per_byte, w(memory_time) / fitted_bytes_per_cycle);
+        d_memory += bytes * (as_fitted + waste * w(cycles_per_wasted_byte));
+        d_slower_memory += bytes * (per_byte - as_fitted);
         d_memory_wavefronts += bytes / std::min<double>(run, bank_row_bytes);
     }
 
@@ -246,8 +256,9 @@ private:
     double d_shared_accesses = 0;
     double d_table_accesses = 0;
     double d_memory_wavefronts = 0;
-    double d_memory = 0;  ///< Cycles.
-    double d_latency = 0; ///< Cycles, per block.
+    double d_memory = 0;        ///< Cycles.
+    double d_slower_memory = 0; ///< Cycles.
+    double d_latency = 0;       ///< Cycles, per block.
 };
 
 } // namespace

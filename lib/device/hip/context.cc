@@ -38,6 +38,13 @@ public:
         limits.threads_per_block = attribute(hipDeviceAttributeMaxThreadsPerBlock);
         limits.threads_per_processor =
             attribute(hipDeviceAttributeMaxThreadsPerMultiProcessor);
+        // Memory moves two bits on each wire in each of its cycles. An integrated GPU
+        // may report nothing.
+        const double memory_rate = 2.0 * attribute(hipDeviceAttributeMemoryClockRate) *
+                                   attribute(hipDeviceAttributeMemoryBusWidth) / 8;
+        const double clock_rate = attribute(hipDeviceAttributeClockRate);
+        if (memory_rate > 0 && clock_rate > 0)
+            limits.memory_bytes_per_cycle = memory_rate / clock_rate / limits.processors;
         vendor::describe(d_ordinal, description);
         return description;
     }

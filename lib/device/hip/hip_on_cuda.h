@@ -30,10 +30,14 @@ constexpr auto hipErrorNotReady = CUDA_ERROR_NOT_READY;
 constexpr auto hipErrorOutOfMemory = CUDA_ERROR_OUT_OF_MEMORY;
 constexpr auto HIPRTC_SUCCESS = NVRTC_SUCCESS;
 
+constexpr auto hipDeviceAttributeClockRate = CU_DEVICE_ATTRIBUTE_CLOCK_RATE;
 constexpr auto hipDeviceAttributeMaxThreadsPerBlock =
     CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
 constexpr auto hipDeviceAttributeMaxThreadsPerMultiProcessor =
     CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR;
+constexpr auto hipDeviceAttributeMemoryBusWidth =
+    CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH;
+constexpr auto hipDeviceAttributeMemoryClockRate = CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE;
 constexpr auto hipDeviceAttributeMultiprocessorCount =
     CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
 constexpr auto hipDeviceAttributeWarpSize = CU_DEVICE_ATTRIBUTE_WARP_SIZE;
