@@ -46,7 +46,8 @@ struct task {
 };
 
 /// Element k of column c of a long transform is turned by w^(k c) between its passes.
-/// Both factors of that are read from rows of Columns entries, so the reads coalesce.
+/// Its factors are read from rows of Columns entries, so the reads coalesce. As in a
+/// butterfly, most of the coarse rows are left unread, and made from two others.
 template <int Columns, class Share>
 GPUFFT_INLINE void
 apply_step_twiddles(Share& line, const transform_arguments& given, int member, int column)
@@ -54,13 +55,15 @@ apply_step_twiddles(Share& line, const transform_arguments& given, int member, i
     using entry = const decltype(line.values[0] + line.values[0]);
     auto* fine = static_cast<entry*>(given.tables[fine_step_twiddles]) + column;
     auto* coarse = static_cast<entry*>(given.tables[coarse_step_twiddles]) + column;
+    const auto row = [&](int r) { return look_up(coarse + (r - 1) * Columns); };
+    constexpr int step = twiddle_step(Share::radix);
     line.for_each_butterfly(member, [&](int slot, position index) {
         const auto first = look_up(index.in<Columns>(fine));
-        line.values[slot] = line.values[slot] * first;
         GPUFFT_UNROLL
-        for (int r = 1; r < Share::radix; ++r) {
+        for (int r = 0; r < Share::radix; ++r) {
+            const auto rough = r < step ? first : first * row(r - r % step);
             auto& value = line.values[slot + r];
-            value = value * (first * look_up(coarse + (r - 1) * Columns));
+            value = value * (r % step == 0 ? rough : rough * row(r % step));
         }
     });
 }
