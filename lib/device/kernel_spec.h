@@ -13,6 +13,7 @@ namespace gr::gpufft::device {
 ///     using entry_kernel = <type>;
 ///     constexpr int entry_threads = <threads>, entry_blocks = <resident_blocks>;
 ///     }
+///     #define GPUFFT_CLUSTER_BLOCKS <cluster_blocks>, if above 1
 ///     #include "entry.h"
 struct kernel_spec {
     std::string header;           ///< A file in lib/kernels.
@@ -21,6 +22,7 @@ struct kernel_spec {
     int resident_blocks = 1;      ///< Caps registers so that this many fit a processor.
     std::size_t shared_bytes = 0; ///< Dynamic shared memory per block.
     std::string header_text{};    ///< For a header that is not in lib/kernels.
+    int cluster_blocks = 1;       ///< See limits. It must divide every launch's blocks.
 };
 
 } // namespace gr::gpufft::device

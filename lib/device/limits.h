@@ -20,6 +20,9 @@ struct limits {
     /// The L2 cache in which a block may wait for what earlier blocks of its launch
     /// write. 0 unless blocks are known to start in order.
     std::size_t chain_cache_bytes = 0;
+    /// The most blocks that can run at once as a cluster, and write to each other's
+    /// shared memory.
+    int cluster_blocks = 1;
     /// One processor's share of the memory's peak rate. The default is an H200's.
     double memory_bytes_per_cycle = 18.4;
 };
@@ -27,7 +30,9 @@ struct limits {
 /// Typical limits of each vendor, for planning and emulating without the hardware.
 inline limits nvidia_like_limits()
 {
-    return { "sm_90", 32, 132, 1024, 2048, 65536, 227 << 10, 228 << 10, 32, 50 << 20 };
+    return {
+        "sm_90", 32, 132, 1024, 2048, 65536, 227 << 10, 228 << 10, 32, 50 << 20, 16
+    };
 }
 
 inline limits amd_like_limits()

@@ -133,6 +133,11 @@ private:
             throw error(name() + ": " + spec.type + " has " +
                         std::to_string(spec.threads) + " threads per block, not 1 to " +
                         std::to_string(most.threads_per_block));
+        if (spec.cluster_blocks > most.cluster_blocks)
+            throw error(name() + ": " + spec.type + " needs clusters of " +
+                        std::to_string(spec.cluster_blocks) +
+                        " blocks, and the limit is " +
+                        std::to_string(most.cluster_blocks));
         if (spec.shared_bytes > most.shared_bytes_per_block)
             throw error(name() + ": " + spec.type + " needs " +
                         std::to_string(spec.shared_bytes) +

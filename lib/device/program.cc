@@ -25,12 +25,15 @@ void add_includes(const std::string& text, header_map& headers)
 backend::program make_program(const kernel_spec& spec)
 {
     backend::program program;
-    program.source = "#include \"" + spec.header + "\"\n" +
-                     "namespace gr::gpufft::kernels {\n" +
-                     "using entry_kernel = " + spec.type + ";\n" +
-                     "constexpr int entry_threads = " + std::to_string(spec.threads) +
-                     ", entry_blocks = " + std::to_string(spec.resident_blocks) + ";\n" +
-                     "}\n#include \"entry.h\"\n";
+    program.source =
+        "#include \"" + spec.header + "\"\n" + "namespace gr::gpufft::kernels {\n" +
+        "using entry_kernel = " + spec.type + ";\n" +
+        "constexpr int entry_threads = " + std::to_string(spec.threads) +
+        ", entry_blocks = " + std::to_string(spec.resident_blocks) + ";\n}\n";
+    if (spec.cluster_blocks > 1)
+        program.source +=
+            "#define GPUFFT_CLUSTER_BLOCKS " + std::to_string(spec.cluster_blocks) + "\n";
+    program.source += "#include \"entry.h\"\n";
     if (!spec.header_text.empty()) {
         program.headers[spec.header] = spec.header_text;
         add_includes(spec.header_text, program.headers);

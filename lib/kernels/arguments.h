@@ -9,6 +9,7 @@ namespace gr::gpufft::kernels {
 enum table_role {
     forward_twiddles,
     backward_twiddles, ///< For a convolution's second transform.
+    row_twiddles,      ///< For a cluster's second pass.
     fine_step_twiddles,
     coarse_step_twiddles,
     window_weights,

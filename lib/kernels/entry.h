@@ -14,8 +14,14 @@ constexpr int entry_occupancy = entry_blocks;
 #endif
 } // namespace gr::gpufft::kernels
 
-extern "C" __global__ void __launch_bounds__(gr::gpufft::kernels::entry_threads,
-                                             gr::gpufft::kernels::entry_occupancy)
+#if defined(GPUFFT_CLUSTER_BLOCKS) && defined(__CUDACC_RTC__)
+#define GPUFFT_CLUSTER __cluster_dims__(GPUFFT_CLUSTER_BLOCKS, 1, 1)
+#else
+#define GPUFFT_CLUSTER
+#endif
+
+extern "C" __global__ void GPUFFT_CLUSTER __launch_bounds__(
+    gr::gpufft::kernels::entry_threads, gr::gpufft::kernels::entry_occupancy)
     gpufft_entry(const gr::gpufft::kernels::entry_kernel::arguments arguments)
 {
     gr::gpufft::kernels::entry_kernel::run(arguments);

@@ -133,24 +133,35 @@ struct untangle_mirrored {
         constexpr int rows_at_once = 2 * tile::team;
         const place at = pass.locate(remainder_of<pairs>(thread_index()));
         const Sink sink(pass.arguments, at);
-        const bool own_mirror = at.column == 0 || 2 * at.column == columns;
-        // Row r of a column mirrors row Length - 1 - r, but Length - r in column 0.
-        const auto* lows = tile::shared(at.line);
-        const auto* highs = tile::shared(at.line + pairs) + (at.column == 0 ? 1 : 0);
-        const int end = !at.exists ? 0 : own_mirror ? Half / 2 + 1 : Half;
+        const auto* own = tile::shared(at.line);
+        const auto* image = tile::shared(at.line + pairs);
+        const int member = quotient<pairs>(thread_index());
+        const auto store = [&](position row, int column, auto low, auto high) {
+            const position k = row * columns + position::under(columns, column);
+            store_untangled<Half, Fine>(pass.arguments, sink, k, low, high);
+        };
+        // Row r of a column mirrors row Length - 1 - r, but Length - r in column 0. That
+        // column is done halfway down, and leaves its threads to the middle one.
+        const bool is_first = at.column == 0;
+        const position halfway = position{} + Length / 2;
         GPUFFT_UNROLL
         for (int first_row = 0; first_row < Length; first_row += rows_at_once) {
-            const position row =
-                position::under(rows_at_once, quotient<pairs>(thread_index())) +
-                first_row;
-            const position k = row * columns + position::under(columns, at.column);
+            const position row = position::under(rows_at_once, member) + first_row;
+            const bool in_first = is_first && row.below(Length / 2);
+            const bool in_middle = is_first && !row.below(Length / 2);
             if (row.below(Length)) {
-                const auto low = *row.in(lows);
-                const auto high = k.is(0) ? low : *(Length - 1 - row).in(highs);
-                if (k.index() < end) {
-                    store_untangled<Half, Fine>(pass.arguments, sink, k, low, high);
+                const auto low = *row.in(in_middle ? image : own);
+                const auto high =
+                    in_first && row.is(0)
+                        ? low
+                        : *(Length - 1 - row).in(in_first ? own + 1 : image);
+                if (at.exists && (columns % 2 == 0 || !in_middle)) {
+                    store(row, in_middle ? columns / 2 : at.column, low, high);
                 }
             }
+        }
+        if (at.exists && is_first && member == 0) {
+            store(halfway, 0, *halfway.in(own), *(Length - halfway).in(own));
         }
     }
 };

@@ -167,7 +167,8 @@ struct lines_transposed {
 };
 
 /// As lines_transposed, but the second half of a tile holds the mirror images of the
-/// first half's columns: a real transform needs bins k and N - k together.
+/// first half's columns: a real transform needs bins k and N - k together. Column 0 is
+/// its own image, and so is the middle one of an even number: those two make a pair.
 template <int Inner, int First, int Second, int Length>
 struct lines_mirrored {
     static constexpr int stride_in = 1;
@@ -179,11 +180,11 @@ struct lines_mirrored {
     template <int Lines>
     static GPUFFT_INLINE place locate(unsigned first_line, int line, unsigned count)
     {
-        using pairs = lines_in_place<Inner, 1, Length, stride_out / 2 + 1>;
+        using pairs = lines_in_place<Inner, 1, Length, (stride_out + 1) / 2>;
         place at = pairs::template locate<Lines / 2>(
             first_line, remainder_of<Lines / 2>(line), count);
-        if (line >= Lines / 2 && at.column != 0) {
-            at.first_out = stride_out - at.column;
+        if (line >= Lines / 2) {
+            at.first_out = at.column == 0 ? stride_out / 2 : stride_out - at.column;
         }
         at.line = line;
         return lines_transposed<Inner, First, Second, Length>::with_row(at);

@@ -103,12 +103,15 @@ template <class Tile,
 struct transform_kernel {
     using arguments = transform_arguments;
 
+    /// SharedBusy: whether the source lies in shared memory without a prologue.
+    template <bool SharedBusy = false>
     static GPUFFT_INLINE void run(const arguments& given)
     {
-        run_tile(
+        run_tile<SharedBusy>(
             given, block_index() * (Tile::lines / Lines::lines_per_index), given.lines);
     }
 
+    template <bool SharedBusy = false>
     static GPUFFT_INLINE void
     run_tile(const arguments& given, unsigned first, unsigned end)
     {
@@ -118,7 +121,8 @@ struct transform_kernel {
             barrier();
         }
         const auto mine = pass.my_task();
-        const auto result = Method::template compute<Source, is_staged<Prologue>>(mine);
+        const auto result = Method::template compute < Source,
+                   SharedBusy || is_staged < Prologue >> (mine);
         if constexpr (is_staged<Epilogue>) {
             barrier();
             Method::template store<Sink, true>(mine, result);

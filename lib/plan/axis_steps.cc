@@ -24,6 +24,18 @@ struct kernel_parts {
     std::string sink;
     std::string prologue = unstaged;
     std::string epilogue = unstaged;
+
+    std::string type(const line_names& names) const
+    {
+        return instance("transform_kernel",
+                        names.tile,
+                        lines,
+                        prologue,
+                        source,
+                        method,
+                        sink,
+                        epilogue);
+    }
 };
 
 class axis_builder
@@ -48,9 +60,14 @@ public:
             add_whole_sequences();
             return;
         }
+        if (d_way.cluster_blocks > 1) {
+            add_cluster();
+            return;
+        }
         add_columns_down(convolution_input(d_ends.source), 0);
         if (d_way.method == method::mixed_radix) {
-            add_transposed_rows();
+            const line_names names(d_way.passes.back());
+            add_pass(names, transposed_rows(names, work("from_work", 0)));
             return;
         }
         if (d_way.method == method::convolving) {
@@ -177,16 +194,8 @@ private:
     step& add_pass(const line_names& names, const kernel_parts& parts)
     {
         const std::size_t lines = d_way.length / names.choice.task.length;
-        return append(names.make_step(header,
-                                      instance("transform_kernel",
-                                               names.tile,
-                                               parts.lines,
-                                               parts.prologue,
-                                               parts.source,
-                                               parts.method,
-                                               parts.sink,
-                                               parts.epilogue)),
-                      names.choice.task.mirrored ? lines / 2 + 1 : lines);
+        return append(names.make_step(header, parts.type(names)),
+                      names.choice.task.mirrored ? divide_up(lines, 2) : lines);
     }
 
     void add_whole_sequences()
@@ -211,11 +220,11 @@ private:
         add_pass(names, parts);
     }
 
-    void add_columns(const line_choice& choice,
-                     std::size_t level,
-                     bool down,
-                     const std::string& source,
-                     const std::string& sink)
+    step& add_columns(const line_choice& choice,
+                      std::size_t level,
+                      bool down,
+                      const std::string& source,
+                      const std::string& sink)
     {
         const line_names names(choice);
         const std::size_t columns = after(level);
@@ -232,6 +241,7 @@ private:
             d_tables.step_twiddles(0, length / radix, 1, columns, length * columns);
         added.tables[kernels::coarse_step_twiddles] = d_tables.step_twiddles(
             1, radix - 1, length / radix, columns, length * columns);
+        return added;
     }
 
     void add_columns_down(const std::string& source, int operand)
@@ -270,9 +280,8 @@ private:
                    work("to_work", 0) });
     }
 
-    void add_transposed_rows()
+    kernel_parts transposed_rows(const line_names& names, const std::string& source) const
     {
-        const line_names names(d_way.passes.back());
         const std::size_t first = d_way.split.front();
         const std::size_t length = d_way.split.back();
         kernel_parts parts{ instance(d_job.untangled ? "lines_mirrored"
@@ -281,7 +290,7 @@ private:
                                      first,
                                      d_way.length / first / length,
                                      length),
-                            work("from_work", 0),
+                            source,
                             instance("mixed_radix", names.forward),
                             d_ends.sink };
         if (d_job.untangled) {
@@ -289,7 +298,33 @@ private:
             parts.epilogue =
                 instance("untangle_mirrored", d_ends.sink, d_way.length, length, d_fine);
         }
-        add_pass(names, parts);
+        return parts;
+    }
+
+    /// One step, made of the two that the passes would be.
+    void add_cluster()
+    {
+        const line_names names(d_way.passes.back());
+        const kernel_parts parts = transposed_rows(
+            names,
+            instance("from_cluster", real_name(d_job.is_double), d_way.split.back()));
+        const step rows = names.make_step(header, parts.type(names));
+        const std::string sink = instance("to_cluster", names.tile, parts.lines);
+        step& both = add_columns(d_way.passes.front(), 0, true, d_ends.source, sink);
+
+        const std::size_t share = d_way.length / d_way.cluster_blocks;
+        both.kernel.header = "cluster.h";
+        both.kernel.type = instance("cluster_kernel", both.kernel.type, rows.kernel.type);
+        both.kernel.shared_bytes =
+            std::max({ both.kernel.shared_bytes,
+                       names.shared_bytes,
+                       share * names.choice.task.element_bytes() });
+        both.kernel.cluster_blocks = d_way.cluster_blocks;
+        if (names.choice.plan.radices.size() > 1) {
+            both.tables[kernels::row_twiddles] =
+                rows.tables.at(kernels::forward_twiddles);
+        }
+        both.choice = {};
     }
 
     void add_untangling()
@@ -369,7 +404,9 @@ std::string describe(const axis_job& job, const route& way)
     for (std::size_t i = 0; i < passes; ++i) {
         text += (i == 0 ? "" : ", ") + describe(way.passes[i].plan);
     }
-    return text + ")";
+    const std::string blocks = std::to_string(way.cluster_blocks);
+    return text +
+           (way.cluster_blocks > 1 ? ") within a cluster of " + blocks + " blocks" : ")");
 }
 
 } // namespace gr::gpufft::plan

@@ -219,6 +219,28 @@ std::vector<line_choice> shortlist(const cost_model& model, const line_task& tas
 
 } // namespace
 
+std::optional<line_choice> line_planner::complete(const line_task& task,
+                                                  line_plan tile) const
+{
+    std::optional<line_choice> best;
+    for (const radix_list& falling : factorings(task)) {
+        for (const radix_list& radices : orders(falling)) {
+            tile.radices = radices;
+            const int registers = registers_needed(task, tile);
+            if (elements_per_thread(task.length, radices, tile.team) >
+                    max_elements_per_thread ||
+                blocks_that_fit(limits(), task, tile, registers) < tile.resident_blocks) {
+                continue;
+            }
+            const double cycles = d_model.cycles(task, tile);
+            if (!best || cycles < best->cycles) {
+                best = line_choice{ task, tile, cycles };
+            }
+        }
+    }
+    return best;
+}
+
 const std::optional<line_choice>& line_planner::choose(const line_task& task)
 {
     const auto [entry, is_new] = d_chosen.try_emplace(task);

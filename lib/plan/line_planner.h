@@ -17,6 +17,9 @@ public:
     /// Empty if the line does not fit one block.
     const std::optional<line_choice>& choose(const line_task& task);
 
+    /// Chooses only the radices, for a plan that is otherwise given.
+    std::optional<line_choice> complete(const line_task& task, line_plan tile) const;
+
     const device::limits& limits() const { return d_model.limits(); }
 
 private:

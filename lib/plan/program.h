@@ -31,7 +31,7 @@ struct step {
     buffer input = buffer::ports;
     buffer output = buffer::ports;
     table_set tables;
-    line_choice choice; ///< With no radices if the kernel transforms nothing.
+    line_choice choice; ///< With no radices unless the kernel is one pass of a transform.
 };
 
 /// All of a program's steps as one launch: see kernels/chain.h.

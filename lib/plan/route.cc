@@ -2,6 +2,7 @@
 #include "plan/route.h"
 
 #include "plan/algorithms.h"
+#include "plan/cluster.h"
 #include "plan/factors.h"
 #include "plan/keep_lowest.h"
 
@@ -120,6 +121,9 @@ route_planner::exact(const axis_job& job, method how, std::size_t length)
     const bool settled = best && job.inner == 1;
     if (settled || job.accumulators != 0 || (best && length < shortest_split)) {
         return best;
+    }
+    if (how == method::mixed_radix) {
+        keep_cheaper(best, cluster_route(d_lines, job));
     }
     for (const int parts : { 2, 3 }) {
         if (parts == 2 || !best || length >= shortest_triple_split) {

@@ -19,6 +19,9 @@ struct route {
     /// One for each factor. A convolution then goes back through the columns.
     std::vector<line_choice> passes;
     double cycles = 0; ///< Of one processor, per sequence, as predicted.
+    /// Above 1, so many blocks take a sequence through both passes: see
+    /// kernels/cluster.h.
+    int cluster_blocks = 1;
 };
 
 /// Chooses the algorithm, the padded length and the split that cost least.

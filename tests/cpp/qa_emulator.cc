@@ -20,6 +20,7 @@ class qa_emulator : public CppUnit::TestFixture
     CPPUNIT_TEST(has_both_vendors_limits);
     CPPUNIT_TEST(shows_a_missing_barrier);
     CPPUNIT_TEST(catches_a_divergent_barrier);
+    CPPUNIT_TEST(refuses_clusters_that_cannot_run);
     CPPUNIT_TEST(catches_bad_accesses);
     CPPUNIT_TEST(keeps_memories_apart);
     CPPUNIT_TEST(poisons_new_memory);
@@ -84,6 +85,15 @@ private:
     void catches_a_divergent_barrier()
     {
         assert_throws("barrier", [&] { launch(probe("divergent_probe"), 0, 0); });
+    }
+
+    void refuses_clusters_that_cannot_run()
+    {
+        auto spec = probe();
+        spec.cluster_blocks = 2;
+        assert_throws("part of a cluster", [&] { run_probe(*d_gpu, spec, 3); });
+        spec.cluster_blocks = d_gpu->limits().cluster_blocks + 1;
+        assert_throws("needs clusters of 17", [&] { d_gpu->load({ spec }); });
     }
 
     void catches_bad_accesses()

@@ -36,7 +36,7 @@ std::vector<device::kernel_spec> covering_kernels(const device::limits& limits)
         add(program.groups);
         all.push_back(program.averages);
     }
-    add(plan_transform(routes, transform_of({ 32768 }, plan::transform_kind::complex)));
+    add(plan_transform(routes, transform_of({ 262144 }, plan::transform_kind::complex)));
     for (const precision type : { precision::f16, precision::bf16 }) {
         add(plan_transform(routes,
                            transform_of({ 4096 }, plan::transform_kind::complex, type)));

@@ -123,7 +123,9 @@ double check(device::device& gpu, const kernel_case<plan::frame_request>& given)
 /// With enough frames that the first slices are finished before the last are begun.
 double check_chain(device::device& gpu, const std::vector<std::size_t>& shape)
 {
-    const plan::cost_model model(gpu.limits());
+    device::limits limits = gpu.limits();
+    limits.cluster_blocks = 1;
+    const plan::cost_model model(limits);
     plan::route_planner routes(model);
     auto request = transform_of(shape, plan::transform_kind::complex);
     const plan::program program = plan_transform(routes, request);

@@ -42,6 +42,11 @@ void check_route(plan::route_planner& routes, const plan::axis_job& job)
         const plan::line_plan& line = way->passes.at(i).plan;
         CPPUNIT_ASSERT_EQUAL_MESSAGE(name, way->split[i], product(line.radices));
         CPPUNIT_ASSERT_MESSAGE(name, line.threads() <= routes.limits().threads_per_block);
+        if (way->cluster_blocks > 1) {
+            CPPUNIT_ASSERT_MESSAGE(name, line.threads() == way->passes[0].plan.threads());
+            CPPUNIT_ASSERT_EQUAL_MESSAGE(
+                name, n, way->split[i] * line.lines * way->cluster_blocks);
+        }
     }
 }
 
@@ -50,6 +55,8 @@ void check_launches(const plan::program& program, const device::limits& limits)
     CPPUNIT_ASSERT(!program.steps.empty());
     for (const device::kernel_spec& kernel : program.kernels()) {
         CPPUNIT_ASSERT_MESSAGE(kernel.type, kernel.threads <= limits.threads_per_block);
+        CPPUNIT_ASSERT_MESSAGE(kernel.type,
+                               kernel.cluster_blocks <= limits.cluster_blocks);
         CPPUNIT_ASSERT_MESSAGE(kernel.type,
                                kernel.shared_bytes <= limits.shared_bytes_per_block);
         CPPUNIT_ASSERT_MESSAGE(kernel.type,
@@ -87,6 +94,7 @@ class qa_planner : public CppUnit::TestCase
     CPPUNIT_TEST(each_algorithm_is_used_when_asked_for);
     CPPUNIT_TEST(small_primes_take_butterflies_and_smooth_ones_rader);
     CPPUNIT_TEST(the_kernel_cases_take_the_routes_that_they_are_named_for);
+    CPPUNIT_TEST(slower_memory_takes_fewer_passes);
     CPPUNIT_TEST_SUITE_END();
 
     static void every_size_to_65536_has_a_route()
@@ -193,12 +201,27 @@ class qa_planner : public CppUnit::TestCase
             const std::string found = program_for(routes, given.request).description;
             for (const auto& [named, planned] : { std::pair{ "rader", "rader" },
                                                   { "bluestein", "bluestein" },
+                                                  { "cluster", "cluster" },
+                                                  { "mirrored", " passes" },
                                                   { "long", " passes" } }) {
                 CPPUNIT_ASSERT_MESSAGE(given.name + ": " + found,
                                        given.name.find(named) == std::string::npos ||
                                            found.find(planned) != std::string::npos);
             }
         }
+    }
+
+    static void slower_memory_takes_fewer_passes()
+    {
+        const auto passes = [](double bytes_per_cycle) {
+            device::limits limits = device::nvidia_like_limits();
+            limits.memory_bytes_per_cycle = bytes_per_cycle;
+            const plan::cost_model model(limits);
+            plan::route_planner routes(model);
+            return plan_transform(routes, transform_of({ 1 << 24 }, kind::complex))
+                .steps.size();
+        };
+        CPPUNIT_ASSERT(passes(4) < passes(40));
     }
 
     static void small_primes_take_butterflies_and_smooth_ones_rader()

@@ -8,6 +8,8 @@
 
 #include <csignal>
 #include <cstdio>
+#include <deque>
+#include <optional>
 #include <vector>
 
 namespace gr::gpufft::emulator {
@@ -54,38 +56,40 @@ private:
     std::vector<context::stack_context> d_stacks;
 };
 
-/// Each fiber is one thread of every block in turn.
+/// Each fiber is one thread of every cluster in turn. Most clusters are a single block.
 class grid
 {
 public:
     grid(const kernel_link& kernel,
-         const std::string& name,
+         const device::kernel_spec& spec,
          device::backend::launch_shape shape,
          const void* argument)
-        : d_name(name),
-          d_state(*kernel.state),
-          d_shared(shape.shared_bytes, shared_alignment)
+        : d_name(spec.type), d_state(*kernel.state)
     {
         d_state = { {},
                     {},
                     { shape.threads, 1, 1 },
                     { shape.blocks, 1, 1 },
-                    d_shared.data(),
-                    [] { running->pause(); },
-                    [](const void* /*address*/) {
-                        running->d_misaligned = true;
-                        running->pause();
-                    } };
+                    nullptr,
+                    [] { running->pause(stop::barrier); },
+                    [] { running->pause(stop::cluster_barrier); },
+                    [](int block, void* place) {
+                        return running->in_block(block, place);
+                    },
+                    [](const void* /*address*/) { running->pause(stop::misaligned); } };
+        if (shape.blocks % spec.cluster_blocks != 0)
+            fail("a launch ends with part of a cluster");
+        for (int block = 0; block < spec.cluster_blocks; ++block)
+            d_shared.emplace_back(shape.shared_bytes, shared_alignment);
         thread_local stack_pool stacks;
-        for (unsigned thread = 0; thread < shape.threads; ++thread)
+        for (unsigned thread = 0; thread < shape.threads * d_shared.size(); ++thread)
             d_threads.emplace_back(std::allocator_arg,
                                    stacks.lend(thread),
                                    [=](context::fiber&& scheduler) -> context::fiber {
                                        d_scheduler = std::move(scheduler);
                                        for (;;) {
                                            kernel.run(argument);
-                                           ++d_returned;
-                                           pause();
+                                           pause(stop::returned);
                                        }
                                    });
         running = this;
@@ -104,17 +108,15 @@ public:
 
     void run()
     {
-        for (d_state.block.x = 0; d_state.block.x < d_state.blocks.x; ++d_state.block.x) {
-            d_shared.poison();
-            // A missing barrier shows in one order of threads or in the other.
-            bool backwards = d_state.block.x % 2 == 0;
-            for (d_returned = 0; d_returned == 0; backwards = !backwards)
-                run_to_barrier(backwards);
-            if (d_returned != d_threads.size())
-                fail("some threads returned while others wait at a barrier");
+        for (unsigned first = 0; first < d_state.blocks.x; first += d_shared.size()) {
+            for (auto& shared : d_shared)
+                shared.poison();
+            while (run_cluster(first) != stop::returned) {
+            }
         }
-        if (!d_shared.gaps_are_intact())
-            fail("a write went outside shared memory");
+        for (const auto& shared : d_shared)
+            if (!shared.gaps_are_intact())
+                fail("a write went outside shared memory");
     }
 
     static void describe_crash()
@@ -128,20 +130,58 @@ public:
     }
 
 private:
-    void run_to_barrier(bool backwards)
+    enum class stop { barrier, cluster_barrier, returned, misaligned };
+
+    /// Each block runs as far as it can before the next, so a missing wait shows.
+    stop run_cluster(unsigned first_block)
     {
+        std::optional<stop> common;
+        for (unsigned rank = 0; rank < d_shared.size(); ++rank) {
+            d_state.block.x = first_block + rank;
+            d_state.shared_memory = d_shared[rank].data();
+            // A missing barrier shows in one order of threads or in the other.
+            bool backwards = d_state.block.x % 2 == 0;
+            while (run_block(rank, backwards) == stop::barrier)
+                backwards = !backwards;
+            require_same_stop(common);
+        }
+        return d_stop;
+    }
+
+    stop run_block(unsigned rank, bool backwards)
+    {
+        std::optional<stop> common;
         const unsigned count = d_state.threads.x;
         for (unsigned turn = 0; turn < count; ++turn) {
             d_state.thread.x = backwards ? count - 1 - turn : turn;
-            auto& thread = d_threads[d_state.thread.x];
+            auto& thread = d_threads[rank * count + d_state.thread.x];
             thread = std::move(thread).resume();
-            if (d_misaligned)
+            if (d_stop == stop::misaligned)
                 fail("thread " + std::to_string(d_state.thread.x) +
                      " made a misaligned access");
+            require_same_stop(common);
         }
+        return d_stop;
     }
 
-    void pause() { d_scheduler = std::move(d_scheduler).resume(); }
+    void require_same_stop(std::optional<stop>& common) const
+    {
+        if (common.value_or(d_stop) != d_stop)
+            fail("some threads missed a barrier at which others wait");
+        common = d_stop;
+    }
+
+    void pause(stop why)
+    {
+        d_stop = why;
+        d_scheduler = std::move(d_scheduler).resume();
+    }
+
+    void* in_block(int rank, void* place) const
+    {
+        return d_shared.at(rank).data() +
+               (static_cast<char*>(place) - static_cast<char*>(d_state.shared_memory));
+    }
 
     [[noreturn]] void fail(const std::string& what) const
     {
@@ -153,11 +193,10 @@ private:
 
     const std::string& d_name;
     thread_state& d_state;
-    guarded_memory d_shared;
+    std::deque<guarded_memory> d_shared; ///< For each block of a cluster.
     std::vector<context::fiber> d_threads;
     context::fiber d_scheduler;
-    std::size_t d_returned = 0;
-    bool d_misaligned = false;
+    stop d_stop = stop::returned; ///< Of the thread that ran last.
 };
 
 struct sigaction earlier_action = {};
@@ -179,12 +218,12 @@ bool catch_crashes()
 } // namespace
 
 void run_grid(const kernel_link& kernel,
-              const std::string& kernel_name,
+              const device::kernel_spec& spec,
               device::backend::launch_shape shape,
               const void* argument)
 {
     [[maybe_unused]] static const bool caught = catch_crashes();
-    grid(kernel, kernel_name, shape, argument).run();
+    grid(kernel, spec, shape, argument).run();
 }
 
 } // namespace gr::gpufft::emulator

@@ -8,11 +8,11 @@
 
 namespace gr::gpufft::emulator {
 
-/// Runs the blocks of a launch in index order on the calling thread, and their threads as
+/// Runs a launch's clusters in index order on the calling thread, and their threads as
 /// fibers. Throws device::error for a divergent barrier or a misaligned access. An access
 /// out of bounds ends the process, with a line that names the kernel and the thread.
 void run_grid(const kernel_link& kernel,
-              const std::string& kernel_name,
+              const device::kernel_spec& spec,
               device::backend::launch_shape shape,
               const void* argument);
 

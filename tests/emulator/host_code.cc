@@ -115,8 +115,8 @@ std::unique_ptr<device::backend::compiler> make_host_compiler()
     return std::make_unique<host_compiler>();
 }
 
-host_kernel::host_kernel(const std::string& code, std::string name)
-    : d_name(std::move(name))
+host_kernel::host_kernel(const std::string& code, device::kernel_spec spec)
+    : d_spec(std::move(spec))
 {
     const scratch_folder folder;
     void* library = ::dlopen(folder.write("kernel.so", code).c_str(), RTLD_NOW);
@@ -130,7 +130,7 @@ host_kernel::host_kernel(const std::string& code, std::string name)
 void host_kernel::run(device::backend::launch_shape shape, const void* argument)
 {
     const std::lock_guard lock(d_mutex);
-    run_grid(d_link, d_name, shape, argument);
+    run_grid(d_link, d_spec, shape, argument);
 }
 
 } // namespace gr::gpufft::emulator

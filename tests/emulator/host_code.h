@@ -20,13 +20,13 @@ std::unique_ptr<device::backend::compiler> make_host_compiler();
 class host_kernel : public std::enable_shared_from_this<host_kernel>
 {
 public:
-    host_kernel(const std::string& code, std::string name);
+    host_kernel(const std::string& code, device::kernel_spec spec);
 
     std::size_t argument_bytes() const { return d_link.argument_bytes; }
     void run(device::backend::launch_shape shape, const void* argument);
 
 private:
-    std::string d_name;
+    device::kernel_spec d_spec;
     std::shared_ptr<void> d_library;
     kernel_link d_link{};
     std::mutex d_mutex; ///< The library has one thread_state.

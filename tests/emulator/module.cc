@@ -90,8 +90,7 @@ public:
                                 const device::kernel_spec& spec) override
     {
         enter("load", d_name);
-        return { counted("live_kernels",
-                         std::make_shared<host_kernel>(code, spec.type)) };
+        return { counted("live_kernels", std::make_shared<host_kernel>(code, spec)) };
     }
 
     void copy(void* stream,

@@ -28,9 +28,10 @@ constexpr std::size_t batch_bytes = std::size_t{ 384 } << 20;
 constexpr double nominal_clock = 1.75e9; // Only ratios of cycles matter.
 
 /// Passes are timed one by one.
-device::limits unchained(device::limits limits)
+device::limits with_passes_apart(device::limits limits)
 {
     limits.chain_cache_bytes = 0;
+    limits.cluster_blocks = 1;
     return limits;
 }
 
@@ -39,7 +40,7 @@ class exploring_model : public plan::cost_model
 {
 public:
     exploring_model(const device::limits& limits, std::size_t seed, double spread)
-        : cost_model(unchained(limits),
+        : cost_model(with_passes_apart(limits),
                      { {}, plan::tuning_for(limits.architecture).weights, {} }),
           d_seed(seed),
           d_spread(spread)

@@ -112,8 +112,8 @@ public:
         hipFunction_t function = nullptr;
         run("finding a kernel",
             [&] { return hipModuleGetFunction(&function, module, backend::entry_name); });
-        run("raising the limit of shared memory",
-            [&] { return vendor::allow_shared_bytes(function, spec.shared_bytes); });
+        run("raising a kernel's limits",
+            [&] { return vendor::raise_limits(function, spec); });
 
         const auto attribute = [&](auto which) {
             int value = 0;

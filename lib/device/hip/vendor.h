@@ -63,11 +63,12 @@ private:
     [[maybe_unused]] int d_previous = -1;
 };
 
-/// Fills in the architecture, the register file and the limits of shared memory and
-/// grids.
+/// Fills in the architecture, the register file and the limits of shared memory,
+/// clusters and grids.
 void describe(int ordinal, backend::description& description);
 
-hipError_t allow_shared_bytes(hipFunction_t function, std::size_t bytes);
+/// Lifts the limits that a kernel must ask to pass.
+hipError_t raise_limits(hipFunction_t function, const kernel_spec& spec);
 
 /// 0 without a driver.
 int driver_version();

@@ -25,6 +25,8 @@ GPUFFT_NVRTC(get_cubin_size, nvrtcGetCUBINSize)
 GPUFFT_NVRTC(get_ptx, nvrtcGetPTX)
 GPUFFT_NVRTC(get_ptx_size, nvrtcGetPTXSize)
 
+[[maybe_unused]] constexpr int portable_cluster_blocks = 8;
+
 void* as_pointer(CUdeviceptr address)
 {
     return reinterpret_cast<void*>(address); // NOLINT(performance-no-int-to-ptr)
@@ -47,6 +49,13 @@ CUresult primary_context(int ordinal, CUcontext& context)
     if (result == CUDA_SUCCESS)
         contexts[ordinal] = context;
     return result;
+}
+
+std::pair<int, int> compiler_version()
+{
+    std::pair<int, int> version;
+    check_compiler(hiprtcVersion(&version.first, &version.second));
+    return version;
 }
 
 /// The number before a phrase in the assembler's report, or -1.
@@ -127,18 +136,37 @@ void describe(int ordinal, backend::description& description)
     limits.blocks_per_processor =
         attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR);
     limits.chain_cache_bytes = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
+#if CUDA_VERSION >= 12010
+    // Clusters were measured on Hopper alone. One of 16 needs 16 processors in one of the
+    // chip's 7 or 8 parts, which only a whole card is sure to have.
+    constexpr int whole_card = 114;
+    if (limits.architecture == "sm_90" &&
+        attribute(CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH) != 0 &&
+        compiler_version() >= std::pair(12, 1))
+        limits.cluster_blocks =
+            limits.processors >= whole_card ? 16 : portable_cluster_blocks;
+#endif
     description.target = limits.architecture;
     description.most_grid_threads = std::numeric_limits<std::uint64_t>::max();
 }
 
-hipError_t allow_shared_bytes(hipFunction_t function, std::size_t bytes)
+hipError_t raise_limits(hipFunction_t function, const kernel_spec& spec)
 {
-    constexpr std::size_t allowed_by_default = 48 << 10;
-    if (bytes <= allowed_by_default)
+#if CUDA_VERSION >= 12010
+    if (spec.cluster_blocks > portable_cluster_blocks) {
+        const auto result = set_function_attribute(
+            function, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1);
+        if (result != CUDA_SUCCESS)
+            return result;
+    }
+#endif
+    // Less than 48 KiB, to leave room for a kernel's own few shared variables.
+    constexpr std::size_t allowed_by_default = 47 << 10;
+    if (spec.shared_bytes <= allowed_by_default)
         return CUDA_SUCCESS;
     return set_function_attribute(function,
                                   CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                  static_cast<int>(bytes));
+                                  static_cast<int>(spec.shared_bytes));
 }
 
 int driver_version()
@@ -165,9 +193,7 @@ std::vector<std::string> compile_options()
 /// repeat ours, and a hit comes without the assembler's report.
 std::vector<std::string> version_options()
 {
-    std::pair<int, int> version;
-    check_compiler(hiprtcVersion(&version.first, &version.second));
-    if (version < std::pair(12, 9))
+    if (compiler_version() < std::pair(12, 9))
         return {};
     return { "--no-cache" };
 }

@@ -66,8 +66,8 @@ void describe(int ordinal, backend::description& description)
     limits.shared_bytes_per_processor = properties.sharedMemPerBlock;
 }
 
-/// A kernel may use all of it without asking.
-hipError_t allow_shared_bytes(hipFunction_t /*function*/, std::size_t /*bytes*/)
+/// A kernel may use all that there is without asking.
+hipError_t raise_limits(hipFunction_t /*function*/, const kernel_spec& /*spec*/)
 {
     return hipSuccess;
 }

@@ -114,8 +114,14 @@ std::vector<kernel_case<plan::frame_request>> frame_cases()
         { "odd real", changed({ 45 }, r2c, {}) },
         { "odd real back", changed({ 45 }, c2r, { scaled }) },
         { "mirrored", changed({ 2 * 30 * 36 }, r2c, {}), true },
-        { "long real", changed({ 81920 }, r2c, {}) },
-        { "long real back", changed({ 81920 }, c2r, {}) },
+        { "mirrored, odd by odd", changed({ 2 * 29 * 31 }, r2c, {}), true },
+        { "mirrored, odd by even", changed({ 2 * 31 * 34 }, r2c, {}), true },
+        { "mirrored, even by odd", changed({ 2 * 26 * 29 }, r2c, {}), true },
+        { "cluster", changed({ 32768 }, c2c, { windowed, shifted, inverse, split }) },
+        { "cluster before columns", changed({ 2, 16384 }, c2c, { f64 }) },
+        { "cluster of nine", changed({ 59049 }, c2c, {}) },
+        { "long real cluster", changed({ 81920 }, r2c, {}) },
+        { "long real cluster back", changed({ 81920 }, c2r, {}) },
         { "columns", changed({ 74, 3 }, c2c, { only_axis(0) }) },
         { "long real columns", changed({ 2 * 35 * 33, 2 }, r2c, { only_axis(0) }), true },
         { "real columns back", changed({ 2, 20, 5 }, c2r, { only_axis(1) }) },
@@ -152,6 +158,7 @@ std::vector<kernel_case<plan::spectrum_request>> spectrum_cases()
         { "long",
           { 1200, sample_format::cf64, precision::f64, window_of(1200), 5, all },
           true },
+        { "cluster", { 32768, sample_format::cf32, f32, window_of(32768), 3, mean } },
     };
 }
 

@@ -24,6 +24,11 @@ inline gr::gpufft::emulator::thread_state emulated_thread;
 
 inline void* emulated_shared_memory() { return emulated_thread.shared_memory; }
 inline void __syncthreads() { emulated_thread.barrier(); }
+inline void emulated_cluster_barrier() { emulated_thread.cluster_barrier(); }
+inline void* emulated_place_in_block(int block, void* place)
+{
+    return emulated_thread.place_in_block(block, place);
+}
 
 // One thread runs at a time, so these need nothing from the processor.
 inline void __threadfence() {}

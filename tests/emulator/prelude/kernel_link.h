@@ -14,6 +14,9 @@ struct thread_state {
     index3 thread, block, threads, blocks;
     void* shared_memory;
     void (*barrier)();
+    void (*cluster_barrier)();
+    /// The same place in the shared memory of another block of the cluster.
+    void* (*place_in_block)(int block, void* place);
     void (*misaligned)(const void* address); ///< Ends the thread.
 };
 
