@@ -16,6 +16,13 @@ constexpr std::size_t slice_bytes = 1 << 20;
 constexpr std::size_t cache_divisor = 7;
 /// With less, blocks start before their input is finished, and wait.
 constexpr std::size_t least_bytes_per_processor = 48 << 10;
+/// Measured: how much faster memory seems to a chain, and what its waiting costs.
+constexpr double cache_gain = 1.6;
+constexpr double waiting_cost = 1.27;
+/// Blocks no larger than this are the likeliest to match, and to fit a processor twice.
+constexpr int small_block = 256;
+
+bool is_pass(const step& given) { return !given.choice.plan.radices.empty(); }
 
 /// The threads that every step can be widened to, or 0.
 int common_threads(const program& whole)
@@ -26,7 +33,7 @@ int common_threads(const program& whole)
     }
     const bool possible =
         std::all_of(whole.steps.begin(), whole.steps.end(), [&](const step& pass) {
-            return !pass.choice.plan.radices.empty() && most % pass.kernel.threads == 0;
+            return is_pass(pass) && most % pass.kernel.threads == 0;
         });
     return possible ? most : 0;
 }
@@ -44,6 +51,61 @@ device::kernel_spec joined(const std::vector<step>& steps)
     return all;
 }
 
+std::size_t frame_bytes(const program& whole)
+{
+    return *std::max_element(whole.scratch_bytes.begin(), whole.scratch_bytes.end());
+}
+
+bool fits_cache(const program& whole, const device::limits& limits)
+{
+    const std::size_t passes = whole.steps.size();
+    const std::size_t cache_bytes = limits.chain_cache_bytes / cache_divisor;
+    // With so few passes no scratch buffer serves two axes, whose frames could collide.
+    return passes >= 2 && passes <= kernels::max_chain_links &&
+           cache_bytes >= least_bytes_per_processor * limits.processors &&
+           frame_bytes(whole) * passes <= cache_bytes;
+}
+
+std::optional<program> chained(const program_builder& build, route_planner& routes)
+{
+    const device::limits& limits = routes.limits();
+    const program apart = build(routes, 0);
+    if (!fits_cache(apart, limits) || common_threads(apart) == 0) {
+        return std::nullopt;
+    }
+    program whole = build(routes, common_threads(apart));
+    chain linked{ joined(whole.steps),
+                  std::max<std::size_t>(1, slice_bytes / frame_bytes(whole)) };
+    // A processor with one block would idle while that block checks on the others.
+    if (linked.kernel.resident_blocks < 2 ||
+        linked.kernel.shared_bytes > limits.shared_bytes_per_block) {
+        return std::nullopt;
+    }
+    linked.lag =
+        divide_up(2 * (limits.chain_cache_bytes / cache_divisor) / whole.steps.size(),
+                  linked.slice_frames * frame_bytes(whole));
+    whole.chain = linked;
+    whole.description += ", chained in one launch";
+    return whole;
+}
+
+/// Per frame, for a program whose steps are all passes.
+double cycles_of(const program& whole, const cost_model& model)
+{
+    double cycles = 0;
+    for (const step& pass : whole.steps) {
+        const line_task& task = pass.choice.task;
+        line_plan plan = pass.choice.plan;
+        if (whole.chain) {
+            plan.resident_blocks = whole.chain->kernel.resident_blocks;
+        }
+        const std::size_t elements =
+            pass.lines_per_frame * task.length * (task.mirrored ? 2 : 1);
+        cycles += model.cycles(task, plan) * static_cast<double>(elements);
+    }
+    return cycles;
+}
+
 } // namespace
 
 route widened(route way, int threads)
@@ -56,32 +118,31 @@ route widened(route way, int threads)
     return way;
 }
 
-program chained_if_possible(const std::function<program(int threads)>& build,
-                            const device::limits& limits)
+program chained_if_faster(const program_builder& build, route_planner& routes)
 {
-    program apart = build(0);
-    const std::size_t passes = apart.steps.size();
-    const std::size_t frame_bytes =
-        *std::max_element(apart.scratch_bytes.begin(), apart.scratch_bytes.end());
-    const std::size_t cache_bytes = limits.chain_cache_bytes / cache_divisor;
-    // With so few passes no scratch buffer serves two axes, whose frames could collide.
-    if (passes < 2 || passes > kernels::max_chain_links ||
-        cache_bytes < least_bytes_per_processor * limits.processors ||
-        frame_bytes * passes > cache_bytes || common_threads(apart) == 0) {
-        return apart;
+    program best = build(routes, 0);
+    if (!fits_cache(best, routes.limits()) ||
+        !std::all_of(best.steps.begin(), best.steps.end(), is_pass)) {
+        return best;
     }
-    program whole = build(common_threads(apart));
-    chain linked{ joined(whole.steps),
-                  std::max<std::size_t>(1, slice_bytes / frame_bytes) };
-    // A processor with one block would idle while that block checks on the others.
-    if (linked.kernel.resident_blocks < 2 ||
-        linked.kernel.shared_bytes > limits.shared_bytes_per_block) {
-        return apart;
+    device::limits cached = routes.limits();
+    cached.memory_bytes_per_cycle *= cache_gain;
+    cached.threads_per_block = small_block;
+    cached.cluster_blocks = 1;
+    const cost_model cached_model(cached);
+    route_planner cached_routes(cached_model);
+
+    double least = cycles_of(best, cost_model(routes.limits()));
+    for (route_planner* planner : { &cached_routes, &routes }) {
+        if (auto whole = chained(build, *planner)) {
+            const double cycles = waiting_cost * cycles_of(*whole, cached_model);
+            if (cycles < least) {
+                least = cycles;
+                best = std::move(*whole);
+            }
+        }
     }
-    linked.lag = divide_up(2 * cache_bytes / passes, linked.slice_frames * frame_bytes);
-    whole.chain = linked;
-    whole.description += ", chained in one launch";
-    return whole;
+    return best;
 }
 
 } // namespace gr::gpufft::plan

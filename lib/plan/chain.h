@@ -11,9 +11,11 @@ namespace gr::gpufft::plan {
 /// Puts more lines in each of a route's blocks, up to this many threads.
 route widened(route way, int threads);
 
-/// The program that build(0) gives, or build(threads) as one kernels::chain_kernel, where
-/// its intermediates fit the cache and its passes can have equal blocks.
-program chained_if_possible(const std::function<program(int threads)>& build,
-                            const device::limits& limits);
+/// Plans with these routes, widened to this many threads.
+using program_builder = std::function<program(route_planner& routes, int threads)>;
+
+/// The program with its passes apart, or as one kernels::chain_kernel where its
+/// intermediates fit the cache, its passes can have equal blocks, and that costs less.
+program chained_if_faster(const program_builder& build, route_planner& routes);
 
 } // namespace gr::gpufft::plan

@@ -231,8 +231,9 @@ program build(route_planner& routes, const transform_request& request, int threa
 
 program plan_transform(route_planner& routes, const transform_request& request)
 {
-    return chained_if_possible(
-        [&](int threads) { return build(routes, request, threads); }, routes.limits());
+    return chained_if_faster(
+        [&](route_planner& with, int threads) { return build(with, request, threads); },
+        routes);
 }
 
 } // namespace gr::gpufft::plan
