@@ -8,7 +8,7 @@
 namespace gr::gpufft::bench {
 namespace {
 
-void measure_link(workbench& bench, bool both_ways, row& results)
+estimate link_rate(workbench& bench, bool both_ways)
 {
     constexpr std::size_t page_bytes = 4096;
     const std::size_t bytes = std::min<std::size_t>(bench.bytes, 128 << 20);
@@ -27,7 +27,7 @@ void measure_link(workbench& bench, bool both_ways, row& results)
     // The second stream forks from the timed one and joins it again.
     const auto back = bench.gpu->make_stream();
     const auto fork = bench.gpu->make_event(false), join = bench.gpu->make_event(false);
-    results.add_rate("link", bytes, bench.seconds([&] {
+    const estimate seconds = bench.seconds([&] {
         if (both_ways) {
             bench.stream->record(*fork);
             back->wait_for(*fork);
@@ -38,7 +38,8 @@ void measure_link(workbench& bench, bool both_ways, row& results)
         if (both_ways) {
             bench.stream->wait_for(*join);
         }
-    }));
+    });
+    return { static_cast<double>(bytes) / seconds.median / 1e9, seconds.spread };
 }
 
 } // namespace
@@ -46,7 +47,16 @@ void measure_link(workbench& bench, bool both_ways, row& results)
 measurement prepare_link(const job& task, workbench& bench)
 {
     return [&bench, both_ways = task.work() == "both_ways"](row& results) {
-        measure_link(bench, both_ways, results);
+        results.add("link", link_rate(bench, both_ways));
+    };
+}
+
+measurement beside_link(measurement flowgraph, bool both_ways, workbench& bench)
+{
+    return [&bench, both_ways, flowgraph = std::move(flowgraph)](row& results) {
+        const double before = link_rate(bench, both_ways).median;
+        flowgraph(results);
+        results.add("link_beside", std::max(before, link_rate(bench, both_ways).median));
     };
 }
 

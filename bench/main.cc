@@ -90,6 +90,10 @@ private:
         const auto is_among = [&](const std::set<std::string>& names) {
             return names.count(task.work()) > 0;
         };
+        if (d_gpu && is_among({ "fft", "spectrum" }) && task.text("side") == "ours") {
+            return beside_link(
+                prepare_flowgraph(task, d_settings), task.work() == "fft", bench());
+        }
         if (is_among({ "fft", "chain", "spectrum", "filter" })) {
             return prepare_flowgraph(task, d_settings);
         }

@@ -26,6 +26,10 @@ measurement prepare_vector_operation(const job& task, workbench& bench);
 /// work: upload or both_ways. The rate is in GB/s each way.
 measurement prepare_link(const job& task, workbench& bench);
 
+/// Adds the link's rate just before or just after a flowgraph, whichever is higher. On a
+/// shared host that rate changes from second to second.
+measurement beside_link(measurement flowgraph, bool both_ways, workbench& bench);
+
 struct block_settings {
     std::string device;
     bool quick = false;

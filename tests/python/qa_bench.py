@@ -61,6 +61,8 @@ class Running:
             self.assertRegex(table._describe(row)[24:], r"\d")
             if row["section"] in jobs.TRANSFORMS:
                 self.assertTrue(0 < row["error"] <= row["bound"], row)
+            if (row["work"], row.get("side"), on_cpu) == ("spectrum", "ours", False):
+                self.assertGreater(row["link_beside"], 0)
             if row["section"] == "spectrum":
                 self.assertLess(
                     row.get("cufft_error", row.get("unfused_error")), row["bound"]
@@ -107,14 +109,13 @@ class Reporting(gr_unittest.TestCase):
     def test_flowgraphs_are_set_against_the_link_and_the_best_stock(self):
         flow = {"section": "flow-fft", "work": "fft", "size": "4096"}
         rows = [
-            {"section": "link", "work": "both_ways", "link": 40},
-            {**flow, "side": "ours", "batch_bytes": 0, "rate": 3},
-            {**flow, "side": "ours", "batch_bytes": 1 << 24, "rate": 4},
+            {**flow, "side": "ours", "batch_bytes": 0, "rate": 3, "link_beside": 40},
+            {**flow, "side": "ours", "batch_bytes": 64, "rate": 4, "link_beside": 64},
             {**flow, "side": "stock", "rate": 0.25},
             {**flow, "side": "stock", "ring_bytes": 1 << 20, "rate": 0.5},
         ]
         for words, ratio in (
-            ("link, best", 0.8),
+            ("link, best", 0.5),
             ("link, default", 0.6),
             ("over stock", 6),
         ):

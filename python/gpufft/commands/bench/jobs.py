@@ -57,8 +57,6 @@ def plan(only: Optional[list[str]], choices: Choices) -> list[Row]:
         wanted = set(TRANSFORMS if choices.sizes else SECTIONS)
     if not choices.has_gpu and wanted & {*KERNELS, "make"}:
         raise ValueError("without a GPU, only flowgraphs and latency can be measured")
-    if choices.has_gpu and wanted & {"flow-fft", "flow-spectrum"}:
-        wanted.add("link")
     return [{"section": section, **job}
             for section in SECTIONS if section in wanted
             for job in _jobs_of(section, choices)]

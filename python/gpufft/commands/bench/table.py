@@ -91,6 +91,8 @@ def _describe(row: Row) -> str:
         text = f"{_with_spread(row, 'link')} GB/s each way"
     elif "rate" in row:
         text = f"{_with_spread(row, 'rate')} Gsample/s"
+        if "link_beside" in row:
+            text += f"; the link {row['link_beside']:.3g} GB/s"
     elif "stock_copy" in row:
         text = (
             f"{_with_spread(row, 'ours', 1e6)} us; "

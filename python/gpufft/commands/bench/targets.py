@@ -174,23 +174,21 @@ def _over(name: str, row: Optional[Row], other: Optional[Row], needed: float) ->
     )
 
 
-def _flowgraphs(rows: list[Row]) -> Iterator[Row]:
-    def link(work: str, sample_bytes: int) -> Optional[Row]:
-        return next(
-            ({"rate": row["link"] / sample_bytes} for row in _where(rows, work=work)),
-            None,
-        )
+def _over_link(name: str, row: Optional[Row], sample_bytes: int, needed: float) -> Row:
+    link = row and row.get("link_beside")
+    return _over(name, row, {"rate": link / sample_bytes} if link else None, needed)
 
+
+def _flowgraphs(rows: list[Row]) -> Iterator[Row]:
     def best(
         work: str, side: str = "ours", hop: Optional[int] = None, **more: Any
     ) -> Optional[Row]:
         return _best(rows, work=work, side=side, hop=hop, **{"size": "4096", **more})
 
-    two_way, by_default = link("both_ways", 8), best("fft", batch_bytes=0)
-    yield _over(
-        "flowgraph fft over the two-way link, best batch", best("fft"), two_way, 0.9
-    )
-    yield _over("flowgraph fft over the two-way link, default", by_default, two_way, 0.7)
+    by_default = best("fft", batch_bytes=0)
+    over_link = "flowgraph fft over the two-way link"
+    yield _over_link(f"{over_link}, best batch", best("fft"), 8, 0.9)
+    yield _over_link(f"{over_link}, default", by_default, 8, 0.7)
     yield _over(
         "flowgraph fft over stock at its best, default",
         by_default,
@@ -198,10 +196,10 @@ def _flowgraphs(rows: list[Row]) -> Iterator[Row]:
         8,
     )
     for name, sample_bytes in _SAMPLE_BYTES.items():
-        yield _over(
+        yield _over_link(
             f"flowgraph spectrum {name} over the upload rate, best batch",
             best("spectrum", input=name),
-            link("upload", sample_bytes),
+            sample_bytes,
             0.95,
         )
     yield _over(
