@@ -21,6 +21,8 @@ constexpr double cache_gain = 1.6;
 constexpr double waiting_cost = 1.27;
 /// Blocks no larger than this are the likeliest to match, and to fit a processor twice.
 constexpr int small_block = 256;
+/// Few, since this search comes on top of the usual one.
+constexpr std::size_t splits_tried = 4;
 
 bool is_pass(const step& given) { return !given.choice.plan.radices.empty(); }
 
@@ -130,7 +132,7 @@ program chained_if_faster(const program_builder& build, route_planner& routes)
     cached.threads_per_block = small_block;
     cached.cluster_blocks = 1;
     const cost_model cached_model(cached);
-    route_planner cached_routes(cached_model);
+    route_planner cached_routes(cached_model, splits_tried);
 
     double least = cycles_of(best, cost_model(routes.limits()));
     for (route_planner* planner : { &cached_routes, &routes }) {

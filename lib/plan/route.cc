@@ -14,7 +14,6 @@ namespace {
 
 using factor_list = std::vector<std::size_t>;
 
-constexpr std::size_t splits_tried = 8;
 constexpr std::size_t paddings_tried = 8;
 constexpr std::size_t split_paddings_tried = 3;
 constexpr std::size_t shortest_split = 1024; // Anything shorter fits a block.
@@ -22,7 +21,8 @@ constexpr std::size_t shortest_triple_split = 1 << 18;
 
 /// The most even ways to write the length as two or three factors, preferring those
 /// whose rows stay aligned.
-std::vector<factor_list> splits(std::size_t length, int parts, int only_radix)
+std::vector<factor_list>
+splits(std::size_t length, int parts, int only_radix, std::size_t count)
 {
     auto factors = divisors(length);
     const auto unusable = [&](std::size_t factor) {
@@ -44,7 +44,7 @@ std::vector<factor_list> splits(std::size_t length, int parts, int only_radix)
             }
         }
     }
-    keep_lowest(found, splits_tried, [](const factor_list& split) {
+    keep_lowest(found, count, [](const factor_list& split) {
         const auto [least, most] = std::minmax_element(split.begin(), split.end());
         return static_cast<double>(*most) / static_cast<double>(*least) *
                (split.back() % 4 == 0 ? 1 : 2) * (split.back() == *most ? 1 : 2);
@@ -128,7 +128,7 @@ route_planner::exact(const axis_job& job, method how, std::size_t length)
     for (const int parts : { 2, 3 }) {
         if (parts == 2 || !best || length >= shortest_triple_split) {
             for (const auto& split :
-                 splits(length, parts, only_radix_of(job.algorithm))) {
+                 splits(length, parts, only_radix_of(job.algorithm), d_splits_tried)) {
                 keep_cheaper(best, with_split(job, how, split));
             }
         }

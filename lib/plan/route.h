@@ -28,7 +28,10 @@ struct route {
 class route_planner
 {
 public:
-    explicit route_planner(const cost_model& model) : d_lines(model) {}
+    /// Planning time grows with the splits that are tried for each length.
+    explicit route_planner(const cost_model& model, std::size_t splits_tried = 8)
+        : d_lines(model), d_splits_tried(splits_tried)
+    {}
 
     /// Empty only for a spectrum that one kernel cannot do.
     std::optional<route> transform(const axis_job& job);
@@ -46,6 +49,7 @@ private:
     with_split(const axis_job& job, method how, const std::vector<std::size_t>& split);
 
     line_planner d_lines;
+    std::size_t d_splits_tried;
 };
 
 /// Keeps the cheaper of two routes.

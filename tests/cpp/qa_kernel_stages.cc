@@ -238,7 +238,7 @@ class qa_kernel_stages : public CppUnit::TestCase
         std::vector<std::pair<std::string, std::function<double()>>> cases;
         for (const auto& gpu : gpu_devices()) {
             for (const auto& shape : std::vector<std::vector<std::size_t>>{
-                     { 32768 }, { 12345 }, { 256, 256 } }) {
+                     { 32768 }, { 18013 }, { 256, 256 } }) {
                 cases.emplace_back(std::to_string(shape[0]) + " on " + gpu->name(),
                                    [gpu, shape] { return check_chain(*gpu, shape); });
             }

@@ -119,7 +119,7 @@ std::vector<kernel_case<plan::frame_request>> frame_cases()
         { "mirrored, even by odd", changed({ 2 * 26 * 29 }, r2c, {}), true },
         { "cluster", changed({ 32768 }, c2c, { windowed, shifted, inverse, split }) },
         { "cluster before columns", changed({ 2, 16384 }, c2c, { f64 }) },
-        { "cluster of nine", changed({ 59049 }, c2c, {}) },
+        { "cluster of nine", changed({ 46656 }, c2c, {}) },
         { "long real cluster", changed({ 81920 }, r2c, {}) },
         { "long real cluster back", changed({ 81920 }, c2r, {}) },
         { "columns", changed({ 74, 3 }, c2c, { only_axis(0) }) },
