@@ -6,6 +6,9 @@
 
 namespace gr::gpufft::device {
 
+/// Of an H200, on which the cost model was fitted.
+constexpr double usual_memory_bytes_per_cycle = 18.4;
+
 /// What the planner may assume of a device. A processor is an SM or a compute unit.
 struct limits {
     std::string architecture; ///< As its compiler names it: "sm_90", "gfx90a".
@@ -23,16 +26,17 @@ struct limits {
     /// The most blocks that can run at once as a cluster, and write to each other's
     /// shared memory.
     int cluster_blocks = 1;
-    /// One processor's share of the memory's peak rate. The default is an H200's.
-    double memory_bytes_per_cycle = 18.4;
+    /// One processor's share of the memory's peak rate.
+    double memory_bytes_per_cycle = usual_memory_bytes_per_cycle;
 };
 
 /// Typical limits of each vendor, for planning and emulating without the hardware.
 inline limits nvidia_like_limits()
 {
-    return {
-        "sm_90", 32, 132, 1024, 2048, 65536, 227 << 10, 228 << 10, 32, 50 << 20, 16
-    };
+    limits hopper{ "sm_90", 32, 132, 1024, 2048, 65536, 227 << 10, 228 << 10 };
+    hopper.chain_cache_bytes = 50 << 20;
+    hopper.cluster_blocks = 16;
+    return hopper;
 }
 
 inline limits amd_like_limits()

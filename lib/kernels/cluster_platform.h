@@ -12,18 +12,20 @@ namespace gr::gpufft::kernels::cluster {
 
 GPUFFT_INLINE void open() {}
 GPUFFT_INLINE void make_room() { emulated_cluster_barrier(); }
-GPUFFT_INLINE void receive(int /*bytes*/) { emulated_cluster_barrier(); }
+GPUFFT_INLINE void receive(int bytes) { emulated_receive(bytes); }
 
 template <class Real>
 GPUFFT_INLINE void send(int block, complex<Real>* place, complex<Real> value)
 {
-    *static_cast<complex<Real>*>(emulated_place_in_block(block, place)) = value;
+    emulated_send(block, place, &value, sizeof value);
 }
 
 #else
 
 // Each block counts the bytes that reach it. That needs no fence, and no block waits for
-// any but its own values.
+// any but its own values. Two waits below are weaker than PTX's memory model asks, for 5
+// to 10% of the speed: they rely on Hopper never caching shared memory, and on a block's
+// barrier completing its reads. Check both before enabling clusters on another chip.
 
 GPUFFT_INLINE unsigned address_of(const void* shared)
 {
@@ -55,8 +57,7 @@ GPUFFT_INLINE void open()
     }
 }
 
-/// Waits until every block has started, and is done with its shared memory. The block's
-/// own barrier completes its reads, which is all that the cluster's needs to order.
+/// Waits until every block has started, and is done with its shared memory.
 GPUFFT_INLINE void make_room()
 {
     barrier();
@@ -88,8 +89,8 @@ GPUFFT_INLINE void send(int block, complex<Real>* place, complex<Real> value)
     }
 }
 
-/// Waits until this block has been sent so many bytes. They land in its own memory, so
-/// the wait has the block's scope: the cluster's would empty the L1 cache.
+/// Waits until this block has been sent so many bytes. The wait has only the block's
+/// scope, as the cluster's would empty the L1 cache.
 GPUFFT_INLINE void receive(int bytes)
 {
     if (thread_index() == 0) {

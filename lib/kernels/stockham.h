@@ -104,6 +104,8 @@ struct stockham {
     using input = share<First::radix>;
     using result = share<last_of(First::radix, Rest::radix...)>;
 
+    static_assert(sizeof...(Rest) > 0 || Tile::team == 1, "a team needs an exchange");
+
     /// A thread may change seats at the first exchange, which transposes for free.
     /// SharedBusy: whether other threads may still be reading shared memory.
     template <bool SharedBusy>

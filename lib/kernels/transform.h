@@ -121,8 +121,8 @@ struct transform_kernel {
             barrier();
         }
         const auto mine = pass.my_task();
-        const auto result = Method::template compute < Source,
-                   SharedBusy || is_staged < Prologue >> (mine);
+        constexpr bool is_busy = SharedBusy || is_staged<Prologue>;
+        const auto result = Method::template compute<Source, is_busy>(mine);
         if constexpr (is_staged<Epilogue>) {
             barrier();
             Method::template store<Sink, true>(mine, result);

@@ -66,7 +66,6 @@ enum weight : std::size_t {
 constexpr double lanes = 128;          // Instructions that a processor issues per cycle.
 constexpr double bank_row_bytes = 128; // That the load/store unit moves per cycle.
 constexpr int sector_bytes = 32;
-constexpr double fitted_bytes_per_cycle = 18.4;
 
 /// Counts one plan's work per element.
 class estimate
@@ -201,7 +200,7 @@ private:
         // It then decides how many passes are best, and leaves each pass as measured.
         const double per_byte = w(memory_time) / d_limits.memory_bytes_per_cycle;
         const double as_fitted =
-            std::min(per_byte, w(memory_time) / fitted_bytes_per_cycle);
+            std::min(per_byte, w(memory_time) / device::usual_memory_bytes_per_cycle);
         d_memory += bytes * (as_fitted + waste * w(cycles_per_wasted_byte));
         d_slower_memory += bytes * (per_byte - as_fitted);
         d_memory_wavefronts += bytes / std::min<double>(run, bank_row_bytes);

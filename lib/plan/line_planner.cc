@@ -224,6 +224,10 @@ std::optional<line_choice> line_planner::complete(const line_task& task,
 {
     std::optional<line_choice> best;
     for (const radix_list& falling : factorings(task)) {
+        // With no exchange a thread cannot change seats, so it must hold a whole line.
+        if (falling.size() == 1 && tile.team > 1) {
+            continue;
+        }
         for (const radix_list& radices : orders(falling)) {
             tile.radices = radices;
             const int registers = registers_needed(task, tile);

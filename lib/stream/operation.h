@@ -68,8 +68,8 @@ public:
     /// For any thread.
     virtual std::string plan() const = 0;
 
-    /// False if its kernels read the input bit by bit, and would wait for the link each
-    /// time were it left on the host.
+    /// False if its kernels read the input a little at a time, and would wait for the
+    /// link each time were it left on the host.
     virtual bool reads_input_at_once() const { return true; }
 
     /// The flowgraph starts, or starts again.

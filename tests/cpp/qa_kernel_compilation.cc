@@ -53,7 +53,8 @@ std::vector<device::kernel_spec> covering_kernels(const device::limits& limits)
             }
             first = end + 1;
         }
-        return seen.size() == before;
+        // The emulated device runs none of a cluster's assembly, which differs by type.
+        return seen.size() == before && spec.cluster_blocks == 1;
     };
     std::vector<device::kernel_spec> covering;
     std::remove_copy_if(

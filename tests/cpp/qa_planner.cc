@@ -2,6 +2,7 @@
 // Every size gets a plan that is a factoring of it, and that the device can launch.
 
 #include "plan/algorithms.h"
+#include "plan/cluster.h"
 #include "plan/factors.h"
 #include "plan/planner.h"
 #include "support/engine_runs.h"
@@ -95,6 +96,7 @@ class qa_planner : public CppUnit::TestCase
     CPPUNIT_TEST(small_primes_take_butterflies_and_smooth_ones_rader);
     CPPUNIT_TEST(the_kernel_cases_take_the_routes_that_they_are_named_for);
     CPPUNIT_TEST(slower_memory_takes_fewer_passes);
+    CPPUNIT_TEST(a_cluster_s_teams_have_an_exchange);
     CPPUNIT_TEST_SUITE_END();
 
     static void every_size_to_65536_has_a_route()
@@ -202,6 +204,7 @@ class qa_planner : public CppUnit::TestCase
             for (const auto& [named, planned] : { std::pair{ "rader", "rader" },
                                                   { "bluestein", "bluestein" },
                                                   { "cluster", "cluster" },
+                                                  { "of nine", "of 9 blocks" },
                                                   { "mirrored", " passes" },
                                                   { "long", " passes" } }) {
                 CPPUNIT_ASSERT_MESSAGE(given.name + ": " + found,
@@ -209,6 +212,36 @@ class qa_planner : public CppUnit::TestCase
                                            found.find(planned) != std::string::npos);
             }
         }
+        const plan::cost_model model(device::nvidia_like_limits());
+        plan::route_planner routes(model);
+        for (const auto& given : spectrum_cases()) {
+            const auto kernels = plan_spectrum(routes, given.request).groups.kernels();
+            CPPUNIT_ASSERT_EQUAL(given.name == "cluster",
+                                 kernels.front().cluster_blocks > 1);
+        }
+    }
+
+    /// Even in the routes that lose to others, as another tuning may let them win.
+    static void a_cluster_s_teams_have_an_exchange()
+    {
+        const plan::cost_model model(device::nvidia_like_limits());
+        const plan::line_planner lines(model);
+        int passes = 0;
+        for (std::size_t size = 30000; size < 50000; size += 2) {
+            plan::axis_job job;
+            job.length = size;
+            job.untangled = true;
+            job.in = job.out = { 8, size };
+            if (plan::largest_prime_factor(size) > plan::max_prime_radix) {
+                continue;
+            }
+            const plan::route way = cluster_route(lines, job).value_or(plan::route{});
+            for (const auto& pass : way.passes) {
+                CPPUNIT_ASSERT(pass.plan.radices.size() > 1 || pass.plan.team == 1);
+                ++passes;
+            }
+        }
+        CPPUNIT_ASSERT(passes > 100);
     }
 
     static void slower_memory_takes_fewer_passes()

@@ -8,6 +8,7 @@
 
 #include <csignal>
 #include <cstdio>
+#include <cstring>
 #include <deque>
 #include <optional>
 #include <vector>
@@ -73,9 +74,10 @@ public:
                     nullptr,
                     [] { running->pause(stop::barrier); },
                     [] { running->pause(stop::cluster_barrier); },
-                    [](int block, void* place) {
-                        return running->in_block(block, place);
+                    [](int block, void* place, const void* value, int bytes) {
+                        running->send(block, place, value, bytes);
                     },
+                    [](int bytes) { running->receive(bytes); },
                     [](const void* /*address*/) { running->pause(stop::misaligned); } };
         if (shape.blocks % spec.cluster_blocks != 0)
             fail("a launch ends with part of a cluster");
@@ -111,6 +113,7 @@ public:
         for (unsigned first = 0; first < d_state.blocks.x; first += d_shared.size()) {
             for (auto& shared : d_shared)
                 shared.poison();
+            d_received.assign(d_shared.size(), 0);
             while (run_cluster(first) != stop::returned) {
             }
         }
@@ -130,7 +133,7 @@ public:
     }
 
 private:
-    enum class stop { barrier, cluster_barrier, returned, misaligned };
+    enum class stop { barrier, cluster_barrier, returned, misaligned, miscounted };
 
     /// Each block runs as far as it can before the next, so a missing wait shows.
     stop run_cluster(unsigned first_block)
@@ -159,6 +162,8 @@ private:
             if (d_stop == stop::misaligned)
                 fail("thread " + std::to_string(d_state.thread.x) +
                      " made a misaligned access");
+            if (d_stop == stop::miscounted)
+                fail("the bytes that were awaited are not those that were sent");
             require_same_stop(common);
         }
         return d_stop;
@@ -177,10 +182,19 @@ private:
         d_scheduler = std::move(d_scheduler).resume();
     }
 
-    void* in_block(int rank, void* place) const
+    void send(int rank, void* place, const void* value, int bytes)
     {
-        return d_shared.at(rank).data() +
-               (static_cast<char*>(place) - static_cast<char*>(d_state.shared_memory));
+        const auto offset =
+            static_cast<char*>(place) - static_cast<char*>(d_state.shared_memory);
+        std::memcpy(d_shared.at(rank).data() + offset, value, bytes);
+        d_received.at(rank) += bytes;
+    }
+
+    void receive(int bytes)
+    {
+        pause(stop::cluster_barrier);
+        if (d_received.at(d_state.block.x % d_shared.size()) != bytes)
+            pause(stop::miscounted);
     }
 
     [[noreturn]] void fail(const std::string& what) const
@@ -194,6 +208,7 @@ private:
     const std::string& d_name;
     thread_state& d_state;
     std::deque<guarded_memory> d_shared; ///< For each block of a cluster.
+    std::vector<int> d_received;         ///< Bytes, likewise.
     std::vector<context::fiber> d_threads;
     context::fiber d_scheduler;
     stop d_stop = stop::returned; ///< Of the thread that ran last.

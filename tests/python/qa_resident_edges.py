@@ -135,7 +135,7 @@ class emulated_edges(gr_unittest.TestCase):
             self.assertEqual(emulator.count("faults"), refused_pins)
             self.assertEqual(emulator.count("upload") + emulator.count("download"), 0)
 
-    def test_input_that_is_read_bit_by_bit_is_copied(self):
+    def test_input_that_is_read_a_little_at_a_time_is_copied(self):
         for block in (
             gpufft.spectrum(SIZE, device="emulator"),
             gpufft.fft(SIZE, algorithm="direct", device="emulator"),

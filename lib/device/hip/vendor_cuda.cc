@@ -137,8 +137,8 @@ void describe(int ordinal, backend::description& description)
         attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR);
     limits.chain_cache_bytes = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
 #if CUDA_VERSION >= 12010
-    // Clusters were measured on Hopper alone. One of 16 needs 16 processors in one of the
-    // chip's 7 or 8 parts, which only a whole card is sure to have.
+    // cluster_platform.h is for Hopper alone. A cluster of 16 needs 16 processors in one
+    // of the chip's 7 or 8 parts, which only a whole card is sure to have.
     constexpr int whole_card = 114;
     if (limits.architecture == "sm_90" &&
         attribute(CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH) != 0 &&

@@ -25,9 +25,10 @@ inline gr::gpufft::emulator::thread_state emulated_thread;
 inline void* emulated_shared_memory() { return emulated_thread.shared_memory; }
 inline void __syncthreads() { emulated_thread.barrier(); }
 inline void emulated_cluster_barrier() { emulated_thread.cluster_barrier(); }
-inline void* emulated_place_in_block(int block, void* place)
+inline void emulated_receive(int bytes) { emulated_thread.receive(bytes); }
+inline void emulated_send(int block, void* place, const void* value, int bytes)
 {
-    return emulated_thread.place_in_block(block, place);
+    emulated_thread.send(block, place, value, bytes);
 }
 
 // One thread runs at a time, so these need nothing from the processor.

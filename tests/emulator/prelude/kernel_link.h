@@ -15,8 +15,9 @@ struct thread_state {
     void* shared_memory;
     void (*barrier)();
     void (*cluster_barrier)();
-    /// The same place in the shared memory of another block of the cluster.
-    void* (*place_in_block)(int block, void* place);
+    /// To the same place in the shared memory of another block of the cluster.
+    void (*send)(int block, void* place, const void* value, int bytes);
+    void (*receive)(int bytes); ///< Ends the thread unless its block is sent so many.
     void (*misaligned)(const void* address); ///< Ends the thread.
 };
 
