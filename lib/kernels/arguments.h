@@ -75,6 +75,9 @@ struct group_arguments {
     averaging_run run;
 };
 
+/// Several, since finding an average's groups costs more than adding them.
+constexpr int bins_per_thread = 4;
+
 struct average_arguments {
     averaging_run run;
     const double* carried_in[detector_rows]; ///< [bin], of an unfinished average.

@@ -12,6 +12,8 @@ namespace gr::gpufft::plan {
 namespace {
 
 constexpr int average_threads = 128;
+/// Without a cap, the compiler unrolls the sum until few threads fit.
+constexpr int average_blocks = 8;
 
 /// Long enough that a group's row is little traffic, and short enough that a small batch
 /// still makes many groups and an f32 sum loses nothing.
@@ -91,7 +93,8 @@ spectrum_program plan_spectrum(route_planner& routes, const spectrum_request& re
                                made.bins,
                                detectors,
                                average_threads),
-                      average_threads };
+                      average_threads,
+                      average_blocks };
 
     const std::string samples = instance("from_input",
                                          real_name(made.is_double),

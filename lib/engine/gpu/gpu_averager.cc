@@ -195,11 +195,12 @@ private:
             d_request.one_sided ? static_cast<int>(d_request.size + 1) / 2 : 0;
         given.db = d_request.db ? 1 : 0;
         given.smooth_from_zero = d_request.smooth_from_zero ? 1 : 0;
-        d_stream.launch(
-            *d_averages,
-            plan::divide_up(d_plan.bins * given.lanes, d_plan.averages.threads),
-            &given,
-            sizeof given);
+        const std::size_t per_lane =
+            plan::divide_up(d_plan.bins, kernels::bins_per_thread);
+        d_stream.launch(*d_averages,
+                        plan::divide_up(per_lane * given.lanes, d_plan.averages.threads),
+                        &given,
+                        sizeof given);
 
         d_carried_turn = 1 - d_carried_turn;
         if (given.finished > 0) {
