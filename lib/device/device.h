@@ -80,7 +80,8 @@ public:
     virtual void record(event& point) = 0;
     /// Holds back later work until the event's latest record has been reached.
     virtual void wait_for(event& point) = 0;
-    /// Waits as event::wait() does.
+    /// Waits as event::wait() does. Unless it throws a timeout, the stream's work no
+    /// longer uses any memory afterwards.
     virtual void synchronize() = 0;
 };
 

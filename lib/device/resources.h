@@ -183,13 +183,27 @@ public:
     {
         d_context.wait_for(d_stream.get(), event::of(point));
     }
+    /// A failed wait does not show that the stream is idle, so it is tried again: a
+    /// device that fails twice is dead.
     void synchronize() override
+    {
+        try {
+            wait_for_end();
+        } catch (const timeout&) {
+            throw;
+        } catch (const error&) {
+            wait_for_end();
+            throw;
+        }
+    }
+
+private:
+    void wait_for_end()
     {
         record(d_end);
         d_end.wait();
     }
 
-private:
     void
     transfer(backend::direction way, void* target, const void* source, std::size_t bytes)
     {

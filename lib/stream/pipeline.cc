@@ -182,30 +182,18 @@ void device_pipeline::finish_oldest(const engine::batch& rings)
     ++d_finished;
 }
 
-/// Gives the failure, if there is one. A failed wait does not show that the stream is
-/// idle, so it is tried again: a device that fails twice is dead, and writes no more.
-std::exception_ptr drain(device::stream& queue)
-{
-    std::exception_ptr failure;
-    for (int attempt = 0; attempt < 2; ++attempt) {
-        try {
-            queue.synchronize();
-            break;
-        } catch (const device::timeout&) {
-            throw;
-        } catch (const device::error&) {
-            failure = std::current_exception();
-        }
-    }
-    return failure;
-}
-
 void device_pipeline::close()
 {
     std::exception_ptr failure;
     for (device::stream* queue : { d_uploads.get(), &d_compute, d_downloads.get() }) {
-        if (auto failed = queue != nullptr ? drain(*queue) : nullptr) {
-            failure = std::move(failed);
+        try {
+            if (queue != nullptr) {
+                queue->synchronize();
+            }
+        } catch (const device::timeout&) {
+            throw;
+        } catch (const device::error&) {
+            failure = std::current_exception();
         }
     }
     d_finished = d_submitted;

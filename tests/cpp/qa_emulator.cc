@@ -29,6 +29,7 @@ class qa_emulator : public CppUnit::TestFixture
     CPPUNIT_TEST(refuses_pins_and_caps_memory);
     CPPUNIT_TEST(keeps_memory_while_it_hangs);
     CPPUNIT_TEST(passes_a_failure_to_waiting_streams);
+    CPPUNIT_TEST(a_failed_wait_leaves_no_work_behind);
     CPPUNIT_TEST_SUITE_END();
 
 public:
@@ -213,6 +214,22 @@ private:
         first->record(*point);
         second->wait_for(*point);
         assert_throws("injected fault", [&] { second->synchronize(); });
+    }
+
+    void a_failed_wait_leaves_no_work_behind()
+    {
+        const auto memory = d_gpu->allocate(1);
+        const auto stream = d_gpu->make_stream();
+        for (const char* kind : { "record", "wait" }) {
+            static char host = 0;
+            host = 1;
+            emulator::set("delay_us", 50000);
+            stream->zero(memory->data(), 1);
+            stream->download(&host, memory->data(), 1);
+            emulator::fail(kind);
+            assert_throws(kind, [&] { stream->synchronize(); });
+            CPPUNIT_ASSERT_EQUAL(0, int{ host });
+        }
     }
 
     std::shared_ptr<device::device> d_gpu = device::select("emulator").chosen;
