@@ -30,6 +30,29 @@ elif ending == "leak":
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(graph))
 """
 
+DAEMONS = """
+import sys, threading
+import numpy as np
+from gnuradio import gpufft
+
+device = sys.argv[1]
+taps = np.ones(20)
+block = gpufft.fft_filter_ccf(1, taps, device=device)
+calls = [lambda: block.set_taps(taps), lambda: gpufft.fft(64, device=device),
+         gpufft.devices]
+all_are_busy = threading.Barrier(len(calls) + 1)
+
+def repeat(call):
+    call()
+    all_are_busy.wait()
+    while True:
+        call()
+
+for call in calls:
+    threading.Thread(target=repeat, args=[call], daemon=True).start()
+all_are_busy.wait()
+"""
+
 
 @support.on_each_device
 class leaving:
@@ -65,6 +88,12 @@ class leaving:
 
     def test_the_process_exits_while_the_blocks_still_run(self):
         self.assertEqual(self.leave("leak"), (0, ""))
+
+    def test_the_process_exits_while_daemon_threads_are_inside_calls(self):
+        for _ in range(5):
+            ended = subprocess.run([sys.executable, "-c", DAEMONS, self.device],
+                                   capture_output=True, timeout=support.TIMEOUT_SECONDS)
+            self.assertEqual((ended.returncode, ended.stderr), (0, b""))
 
 
 if __name__ == "__main__":

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "conversions.h"
+#include "gil.h"
 
 #include <gnuradio/gpufft/block.h>
 
-#include <functional>
 #include <memory>
 
 namespace gr::gpufft::python {
@@ -19,14 +19,6 @@ void bind_drop_ins(py::module_& module);
 
 template <class Block>
 using block_class = py::class_<Block, block, std::shared_ptr<Block>>;
-
-/// Calls make() or a setter while other Python threads run, as it may compile kernels.
-template <class Function, class... Values>
-auto without_gil(Function function, Values&&... values)
-{
-    const py::gil_scoped_release released;
-    return std::invoke(function, std::forward<Values>(values)...);
-}
 
 template <class Options>
 Options block_options_from(argument device, argument batch_bytes)

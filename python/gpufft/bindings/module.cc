@@ -12,8 +12,9 @@ PYBIND11_MODULE(gpufft_python, module)
 
     // That registers the base classes.
     py::module_::import("gnuradio.gr");
+    finish_calls_before_exit();
 
-    module.def("devices", &devices, py::call_guard<py::gil_scoped_release>(),
+    module.def("devices", &devices, py::call_guard<released_gil>(),
                "Lists the devices, \"cpu\" last. An entry's first word selects it.");
 
     py::class_<block, gr::block, gr::basic_block, std::shared_ptr<block>>(module, "block",
