@@ -4,6 +4,8 @@
 #include "plan/formats.h"
 #include "plan/requests.h"
 
+#include <gnuradio/logger.h>
+
 #include <cmath>
 #include <limits>
 #include <locale>
@@ -37,6 +39,11 @@ std::string text(const shape& size)
 void refuse(const std::string& name, const std::string& value, const std::string& allowed)
 {
     throw std::invalid_argument(name + " must be " + allowed + ", not " + value);
+}
+
+void warn(const std::string& block, const std::string& why)
+{
+    gr::logger("gpufft_" + block).warn("{:s}", why);
 }
 
 std::size_t
@@ -84,14 +91,6 @@ std::size_t points(const shape& size)
         product *= axis;
     }
     return product;
-}
-
-int thread_count(int nthreads)
-{
-    if (nthreads < 1) {
-        refuse("nthreads", std::to_string(nthreads), "at least 1");
-    }
-    return nthreads;
 }
 
 void check(const block_options& options)

@@ -13,6 +13,8 @@
 /// with the argument's name, its value and what is allowed.
 namespace gr::gpufft::arguments {
 
+constexpr std::size_t max_taps = std::size_t{ 1 } << 24;
+
 /// A negative number that was converted to std::size_t is shown as it was written.
 std::string text(std::size_t number);
 std::string text(double number);
@@ -20,6 +22,8 @@ std::string text(const shape& size);
 
 [[noreturn]] void
 refuse(const std::string& name, const std::string& value, const std::string& allowed);
+/// Logs that an argument has no effect, or is surely a slip. The block still runs.
+void warn(const std::string& block, const std::string& why);
 
 std::size_t
 in_range(const std::string& name, std::size_t value, std::size_t least, std::size_t most);
@@ -31,7 +35,6 @@ double positive(const std::string& name, double value);
 std::size_t length(const std::string& name, std::size_t value);
 /// The product of up to three such lengths, within the same limit.
 std::size_t points(const shape& size);
-int thread_count(int nthreads);
 void check(const block_options& options);
 
 /// The ports for frames of this many samples.

@@ -11,13 +11,12 @@
 namespace gr::gpufft {
 namespace {
 
-constexpr std::size_t max_taps = std::size_t{ 1 } << 24;
 constexpr std::size_t max_decimation = std::size_t{ 1 } << 24;
 
 template <class Tap>
 plan::complex_vector checked_taps(const std::vector<Tap>& taps)
 {
-    arguments::in_range("the number of taps", taps.size(), 1, max_taps);
+    arguments::in_range("the number of taps", taps.size(), 1, arguments::max_taps);
     return { taps.begin(), taps.end() };
 }
 
@@ -59,10 +58,7 @@ public:
 
     unsigned decimation() const override { return d_decimation; }
 
-    void set_nthreads(int nthreads) override
-    {
-        d_nthreads = arguments::thread_count(nthreads);
-    }
+    void set_nthreads(int nthreads) override { d_nthreads = nthreads; }
     int nthreads() const override { return d_nthreads; }
 
 private:
@@ -80,7 +76,6 @@ fft_filter<Sample, Tap>::make(int decimation,
                               int nthreads,
                               const block_options& options)
 {
-    arguments::thread_count(nthreads);
     arguments::check(options);
     const plan::filter_request request{
         std::is_same_v<Sample, float> ? sample_format::rf32 : sample_format::cf32,

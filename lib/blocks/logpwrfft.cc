@@ -43,8 +43,12 @@ struct pacing {
 
     void set_rates(double samples, double vectors)
     {
-        sample_rate = arguments::positive("sample_rate", samples);
-        vec_rate = arguments::positive("frame_rate", vectors);
+        // As in the stock block, a rate of 0 or less means every frame.
+        sample_rate = arguments::finite("sample_rate", samples);
+        if (vectors == 0) {
+            arguments::refuse("frame_rate", "0", "a number that can divide sample_rate");
+        }
+        vec_rate = vectors;
         set_decimation(frames_per_second() / vec_rate);
     }
 
@@ -142,6 +146,7 @@ typename logpwrfft<Sample>::sptr logpwrfft<Sample>::make(double sample_rate,
     pacing pace{ size, sample_rate, frame_rate, avg_alpha, average };
     pace.set_rates(sample_rate, frame_rate);
     arguments::check(options);
+    arguments::check_window_length(win.size(), size);
 
     settings initial;
     pace.apply_to(initial);
@@ -153,8 +158,13 @@ typename logpwrfft<Sample>::sptr logpwrfft<Sample>::make(double sample_rate,
     request.shift = shift;
     request.db = true;
     request.smooth_from_zero = true;
-    const std::vector<double> taper = arguments::window_values(
-        win.empty() ? gr::fft::window::blackmanharris(fft_size) : win, size);
+    // The stock window of one point is NaN.
+    const auto stock_window = [&] {
+        return size == 1 ? std::vector<float>{ 1 }
+                         : gr::fft::window::blackmanharris(fft_size);
+    };
+    const std::vector<double> taper =
+        arguments::window_values(win.empty() ? stock_window() : win, size);
     request.window = arguments::normalised(
         taper, fft_size * arguments::energy(taper) * amplitude * amplitude);
     return gnuradio::make_block_sptr<logpwrfft_impl<Sample>>(

@@ -7,6 +7,7 @@
 #include <gnuradio/gpufft/spectrum.h>
 #include <gnuradio/sptr_magic.h>
 
+#include <algorithm>
 #include <cmath>
 #include <mutex>
 #include <numeric>
@@ -61,6 +62,16 @@ std::vector<detector> checked_detectors(const std::vector<detector>& all)
     return all;
 }
 
+void warn_of_unused_alpha(const plan::spectrum_request& request)
+{
+    const std::vector<detector>& all = request.detectors;
+    if (request.alpha != 1 && std::count(all.begin(), all.end(), detector::mean) == 0) {
+        arguments::warn("spectrum",
+                        "alpha=" + text(request.alpha) +
+                            " has no effect: it smooths only the detector 'mean'");
+    }
+}
+
 class spectrum_impl final : public spectrum
 {
 public:
@@ -93,8 +104,10 @@ public:
 
     void set_alpha(std::optional<double> alpha) override
     {
-        d_work->revise(
-            [&](settings& next) { next.request.alpha = checked_alpha(alpha); });
+        d_work->revise([&](settings& next) {
+            next.request.alpha = checked_alpha(alpha);
+            warn_of_unused_alpha(next.request);
+        });
     }
 
 private:
@@ -130,6 +143,7 @@ spectrum::sptr spectrum::make(std::size_t size, const spectrum_options& options)
     request.shift = options.shift && !request.one_sided;
     request.db = options.db;
     request.alpha = checked_alpha(options.alpha);
+    warn_of_unused_alpha(request);
     initial.hop = arguments::in_range(
         "hop", options.hop.value_or(size), 1, spectrum_operation::max_hop);
     arguments::check(options);

@@ -11,12 +11,15 @@
 #include <gnuradio/gpufft/rfft.h>
 
 #include <atomic>
+#include <cmath>
+#include <mutex>
 #include <stdexcept>
 #include <type_traits>
 
 namespace gr::gpufft {
 namespace {
 
+using arguments::text;
 using plan::transform_kind;
 using plan::transform_request;
 
@@ -53,17 +56,62 @@ public:
     }
 };
 
-plan::zoom_band zoom(double first, double last, std::size_t points)
+/// Gives the block, after a warning for each option that it has no use for.
+template <class Block>
+std::shared_ptr<Block> with_warnings(std::shared_ptr<Block> made,
+                                     const std::string& name,
+                                     const analysis_options& options)
 {
-    return { arguments::finite("band", first),
-             arguments::finite("band", last),
-             arguments::length("points", points) };
+    if (options.algorithm != algorithm::automatic && made->device() == "cpu") {
+        static std::once_flag said;
+        std::call_once(said, [&] {
+            arguments::warn(name, "algorithm has no effect on the CPU, which uses FFTW");
+        });
+    }
+    if (!options.axis_windows.empty() &&
+        !(options.window.name.empty() && options.window.values.empty())) {
+        arguments::warn(name, "window has no effect: axis_windows takes its place");
+    }
+    return made;
+}
+
+/// A band as it was given.
+struct given_band {
+    std::pair<double, double> edges;
+    std::optional<double> sample_rate;
+
+    plan::zoom_band zoom(std::size_t points) const
+    {
+        const double rate = arguments::positive("sample_rate", sample_rate.value_or(1));
+        const double first = arguments::finite("band", edges.first / rate);
+        const double last = arguments::finite("band", edges.second / rate);
+        if (std::abs(first) > 1 || std::abs(last) > 1) {
+            arguments::warn(
+                "bluestein",
+                "band=(" + text(edges.first) + ", " + text(edges.second) +
+                    ") wraps around, as it is beyond " +
+                    (sample_rate ? "sample_rate=" + text(rate)
+                                 : "1 cycle per sample: for hertz, give sample_rate"));
+        }
+        return { first, last, arguments::length("points", points) };
+    }
+};
+
+void warn_of_rate_without_band(std::optional<double> sample_rate)
+{
+    if (sample_rate) {
+        arguments::positive("sample_rate", *sample_rate);
+        arguments::warn("bluestein", "sample_rate has no effect without a band");
+    }
 }
 
 class bluestein_impl final : public frame_block<bluestein, transform_request>
 {
 public:
-    using frame_block::frame_block;
+    bluestein_impl(const std::shared_ptr<stream::frame_operation>& work,
+                   const std::optional<given_band>& band)
+        : frame_block("gpufft_bluestein", work), d_band(band)
+    {}
 
     void set_window(const window& taper) override
     {
@@ -73,14 +121,35 @@ public:
 
     void set_band(double first, double last) override
     {
-        revise([&](transform_request& request) {
-            if (!request.zoom) {
-                throw std::invalid_argument(
-                    "set_band needs a block that was made with a band");
-            }
-            request.zoom = zoom(first, last, request.zoom->points);
-        });
+        const std::lock_guard lock(d_band_mutex);
+        if (!d_band) {
+            throw std::invalid_argument(
+                "set_band needs a block that was made with a band");
+        }
+        move_to({ { first, last }, d_band->sample_rate });
     }
+
+    void set_sample_rate(std::optional<double> sample_rate) override
+    {
+        const std::lock_guard lock(d_band_mutex);
+        if (d_band) {
+            move_to({ d_band->edges, sample_rate });
+        } else {
+            warn_of_rate_without_band(sample_rate);
+        }
+    }
+
+private:
+    void move_to(const given_band& band)
+    {
+        revise([&](transform_request& request) {
+            request.zoom = band.zoom(request.zoom->points);
+        });
+        d_band = band;
+    }
+
+    std::mutex d_band_mutex;
+    std::optional<given_band> d_band;
 };
 
 template <class Sample>
@@ -105,10 +174,7 @@ public:
         return true;
     }
 
-    void set_nthreads(int nthreads) override
-    {
-        d_nthreads = arguments::thread_count(nthreads);
-    }
+    void set_nthreads(int nthreads) override { d_nthreads = nthreads; }
     int nthreads() const override { return d_nthreads; }
 
 private:
@@ -132,8 +198,14 @@ transform_request complex_request(const shape& size, const fft_options& options)
 
 fft::sptr fft::make(const shape& size, const fft_options& options)
 {
-    return gnuradio::make_block_sptr<windowed_transform<fft>>(
-        "gpufft_fft", make_work(complex_request(size, options), options));
+    if (options.shift && !options.axis_shifts.empty()) {
+        arguments::warn("fft", "shift has no effect: axis_shifts takes its place");
+    }
+    return with_warnings(
+        gnuradio::make_block_sptr<windowed_transform<fft>>(
+            "gpufft_fft", make_work(complex_request(size, options), options)),
+        "fft",
+        options);
 }
 
 rfft::sptr rfft::make(const shape& size, const rfft_options& options)
@@ -141,22 +213,32 @@ rfft::sptr rfft::make(const shape& size, const rfft_options& options)
     transform_request request =
         arguments::transform(transform_kind::real_to_half, size, options, false);
     request.output = options.output;
-    return gnuradio::make_block_sptr<windowed_transform<rfft>>(
-        "gpufft_rfft", make_work(std::move(request), options));
+    if (options.layout == layout::split && options.output != output::complex) {
+        arguments::warn("rfft", "layout='split' has no effect: no port is complex");
+    }
+    return with_warnings(gnuradio::make_block_sptr<windowed_transform<rfft>>(
+                             "gpufft_rfft", make_work(std::move(request), options)),
+                         "rfft",
+                         options);
 }
 
 irfft::sptr irfft::make(const shape& size, const irfft_options& options)
 {
     analysis_options unwindowed;
     static_cast<transform_options&>(unwindowed) = options;
-    return gnuradio::make_block_sptr<frame_block<irfft, transform_request>>(
-        "gpufft_irfft",
-        make_work(arguments::transform(transform_kind::half_to_real, size, options, true),
-                  unwindowed));
+    return with_warnings(
+        gnuradio::make_block_sptr<frame_block<irfft, transform_request>>(
+            "gpufft_irfft",
+            make_work(
+                arguments::transform(transform_kind::half_to_real, size, options, true),
+                unwindowed)),
+        "irfft",
+        unwindowed);
 }
 
 bluestein::sptr bluestein::make(std::size_t size, const bluestein_options& options)
 {
+    arguments::check_window_length(options.window.values.size(), arguments::points(size));
     fft_options as_fft;
     static_cast<frame_options&>(as_fft) = options;
     as_fft.algorithm = algorithm::bluestein;
@@ -169,19 +251,22 @@ bluestein::sptr bluestein::make(std::size_t size, const bluestein_options& optio
     as_fft.stride = options.stride;
 
     transform_request request = complex_request(size, as_fft);
+    std::optional<given_band> band;
     if (options.band) {
         if (options.shift) {
             throw std::invalid_argument(
                 "shift cannot be used with band, whose bins are already in order");
         }
-        request.zoom = zoom(
-            options.band->first, options.band->second, options.points.value_or(size));
+        band = given_band{ *options.band, options.sample_rate };
+        request.zoom = band->zoom(options.points.value_or(size));
     } else if (options.points) {
-        throw std::invalid_argument("points=" + arguments::text(*options.points) +
+        throw std::invalid_argument("points=" + text(*options.points) +
                                     " needs a band: without one, there are size bins");
+    } else {
+        warn_of_rate_without_band(options.sample_rate);
     }
     return gnuradio::make_block_sptr<bluestein_impl>(
-        "gpufft_bluestein", make_work(std::move(request), as_fft));
+        make_work(std::move(request), as_fft), band);
 }
 
 template <class Sample>
@@ -194,10 +279,9 @@ typename fft_v<Sample>::sptr fft_v<Sample>::make(int fft_size,
 {
     const std::size_t size =
         arguments::length("fft_size", static_cast<std::size_t>(fft_size));
-    arguments::thread_count(nthreads);
     if (!window.empty() && window.size() != size) {
-        throw std::runtime_error("the length of window must be " + arguments::text(size) +
-                                 ", the fft_size, not " + arguments::text(window.size()));
+        throw std::runtime_error("the length of window must be " + text(size) +
+                                 ", the fft_size, not " + text(window.size()));
     }
     fft_options as_fft;
     static_cast<block_options&>(as_fft) = options;

@@ -96,6 +96,17 @@ public:
     }
 };
 
+double checked_exponent(double exponent, math_op op)
+{
+    arguments::finite("exponent", exponent);
+    if (op != math_op::pow && exponent != math_options{}.exponent) {
+        arguments::warn("math",
+                        "exponent=" + text(exponent) +
+                            " has no effect: it is only for the op 'pow'");
+    }
+    return exponent;
+}
+
 class math_impl final : public frame_block<math, plan::math_request>
 {
 public:
@@ -103,8 +114,9 @@ public:
 
     void set_exponent(double exponent) override
     {
-        arguments::finite("exponent", exponent);
-        revise([&](plan::math_request& request) { request.exponent = exponent; });
+        revise([&](plan::math_request& request) {
+            request.exponent = checked_exponent(exponent, request.op);
+        });
     }
 };
 
@@ -183,7 +195,7 @@ convert::sptr convert::make(std::size_t size,
 math::sptr math::make(std::size_t size, math_op op, const math_options& options)
 {
     arguments::points(size);
-    arguments::finite("exponent", options.exponent);
+    checked_exponent(options.exponent, op);
     const bool is_binary = op == math_op::add || op == math_op::subtract ||
                            op == math_op::multiply || op == math_op::divide ||
                            op == math_op::dot;

@@ -76,15 +76,19 @@ const std::vector<double>& finite_values(const window& given)
 
 } // namespace
 
+void check_window_length(std::size_t length, std::size_t size)
+{
+    if (length != 0 && length != size) {
+        refuse("the length of window", text(length), text(size) + ", the size");
+    }
+}
+
 std::vector<double> window_values(const window& given, std::size_t size)
 {
     if (!given.name.empty()) {
         return named_window(given.name, size);
     }
-    if (!given.values.empty() && given.values.size() != size) {
-        refuse(
-            "the length of window", text(given.values.size()), text(size) + ", the size");
-    }
+    check_window_length(given.values.size(), size);
     return finite_values(given);
 }
 

@@ -8,6 +8,9 @@
 
 namespace gr::gpufft::arguments {
 
+/// Refuses any length but 'size' and 0.
+void check_window_length(std::size_t length, std::size_t size);
+
 /// 'size' values, or none where the window would change nothing.
 std::vector<double> window_values(const window& given, std::size_t size);
 

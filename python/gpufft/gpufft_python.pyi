@@ -80,18 +80,19 @@ class irfft(block):
 
 
 class bluestein(block):
-    """The chirp-z transform, over all frequencies or a band in cycles per sample."""
+    """The chirp-z transform, over all frequencies or a band."""
 
     def __init__(
         self, size: int, *, inverse: bool = False, window: _Window = None,
         shift: bool = False, norm: _Norm = "backward", output: _Output = "complex",
         points: Optional[int] = None, band: Optional[Sequence[float]] = None,
-        layout: _Layout = "interleaved", stride: Optional[int] = None,
-        precision: _Precision = "f32", ports: _Ports = "vector", device: str = "auto",
-        batch_bytes: int = 0,
+        sample_rate: Optional[float] = None, layout: _Layout = "interleaved",
+        stride: Optional[int] = None, precision: _Precision = "f32",
+        ports: _Ports = "vector", device: str = "auto", batch_bytes: int = 0,
     ) -> None: ...
     def set_window(self, window: _Window) -> None: ...
     def set_band(self, band: Sequence[float]) -> None: ...
+    def set_sample_rate(self, sample_rate: Optional[float]) -> None: ...
 
 
 class spectrum(block):

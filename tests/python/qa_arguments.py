@@ -79,6 +79,7 @@ BAD_VALUES = [
     ("bluestein", {"band": (0, 0.1), "points": 0}, "points 0"),
     ("bluestein", {"band": (0, np.inf)}, "band finite inf"),
     ("bluestein", {"band": (0, 0.1, 0.2)}, "band two 3"),
+    ("bluestein", {"band": (0, 1), "sample_rate": 0}, "sample_rate 0"),
     ("spectrum", {"input": "cu16"}, "input 'cu16' 'ci16'"),
     ("spectrum", {"window": np.ones(12)}, "window multiple 8 12"),
     ("spectrum", {"window": np.zeros(8)}, "window 0"),
@@ -104,7 +105,6 @@ BAD_VALUES = [
     ("math", {"op": "gamma"}, "op 'gamma' 'erf'"),
     ("math", {"exponent": np.nan}, "exponent nan"),
     ("identity", {"format": "float"}, "format 'float' 'cf32'"),
-    ("fft_vcc", {"nthreads": 0}, "nthreads 0"),
     ("logpwrfft_c", {"frame_rate": 0}, "frame_rate 0"),
     ("logpwrfft_c", {"frame_rate": 1e-300}, "decimation frame_rate"),
     ("logpwrfft_c", {"ref_scale": -1}, "ref_scale -1"),
@@ -158,7 +158,9 @@ class arguments(gr_unittest.TestCase):
                 cases += [
                     (ValueError, size, value) for value in (0, -4, 2**27 + 1, 2**70)
                 ]
-                cases += [(TypeError, size, value) for value in (8.0, "8", None, True)]
+                cases += [(TypeError, size, value) for value in (8.0, "8", None)]
+            if "size" in least:
+                cases.append((TypeError, "size", True))
             for kind, key, value in cases:
                 self.assert_refused(kind, f"{key} {value}", make, name, **{key: value})
 
@@ -166,6 +168,37 @@ class arguments(gr_unittest.TestCase):
         before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         for name, given, words in BAD_VALUES:
             self.assert_refused(ValueError, words, make, name, **given)
+        grown_kib = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
+        self.assertLess(grown_kib, 100 << 10)
+
+    def test_an_array_past_its_limit_is_not_copied(self):
+        before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        huge = np.broadcast_to(np.float32(1), 2**28)
+        for array in (huge, range(2**28), [huge]):
+            for name, key, least in [
+                ("fft", "window", {}),
+                ("rfft", "window", {}),
+                ("bluestein", "window", {}),
+                ("spectrum", "window", {}),
+                ("multiply", "by", {"by": 1}),
+                ("convolve", "reference", {"reference": np.ones(8)}),
+                ("fft_filter_ccc", "taps", {}),
+                ("bluestein", "band", {"band": (0, 1)}),
+            ]:
+                self.assert_refused(ValueError, key, make, name, **{key: array})
+                setter = getattr(make(name, **least), f"set_{key}")
+                self.assert_refused(ValueError, key, setter, array)
+            self.assert_refused(RuntimeError, "window", make, "fft_vcc", window=array)
+            self.assertIs(make("fft_vcc").set_window(array), False)
+            self.assert_refused(
+                ValueError, "window 134217728", make, "logpwrfft_c", win=lambda _: array
+            )
+        self.assert_refused(
+            ValueError, "taps 16777216", make, "fft_filter_ccc", taps=huge[: 2**26]
+        )
+        self.assert_refused(
+            ValueError, "window axes", make, "fft", window=3 * [huge[: 2**26]]
+        )
         grown_kib = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
         self.assertLess(grown_kib, 100 << 10)
 

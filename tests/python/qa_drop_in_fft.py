@@ -6,6 +6,7 @@ import pathlib
 import subprocess
 import sys
 import tempfile
+from fractions import Fraction
 from functools import partial
 from types import SimpleNamespace
 from unittest import mock
@@ -37,6 +38,15 @@ class qa_drop_in_fft:
             window = support.pick(rng, [], list(rng.uniform(0.2, 2, size)))
             with self.subTest(name, size=size, forward=forward, shift=shift):
                 self.compare_fft(name, size, forward, window, shift)
+
+    def test_it_takes_whatever_stock_takes(self):
+        for arguments in [
+            (64, True, [], None, 0),
+            (64, None, [], 1.0, -1),
+            (np.array(64), "yes", np.ones((64, 1)), False, True),
+            (64, 1.0, 64 * [Fraction(1, 2)]),
+        ]:
+            self.compare_fft("fft_vcc", *arguments)
 
     def test_reverse_real_fft_with_shift_keeps_every_sample(self):
         block = gpufft.fft_vfc(3, False, [], True, device=self.device)

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The fft_filter blocks give the stock blocks' results, without their faults."""
 
+from fractions import Fraction
+
 import numpy as np
 import pmt
 from gnuradio import filter, gpufft, gr
@@ -80,6 +82,11 @@ class qa_drop_in_filter:
 
     def test_it_tells_its_decimation(self):
         self.assertEqual(self.make("fff", 3, [1]).decimation(), 3)
+
+    def test_it_takes_whatever_stock_takes(self):
+        block = gpufft.fft_filter_fff(True, [Fraction(1, 2)], 0, device=self.device)
+        self.assertEqual(
+            (block.decimation(), block.taps(), block.nthreads()), (1, [0.5], 0))
 
     def test_tags_move_as_in_stock(self):
         offsets = [0, 1, 2, 10, 11, 12, 500]

@@ -32,12 +32,25 @@ class qa_drop_in_logpwrfft:
                 # The stock block's logarithm is an approximation.
                 support.assert_close(10 ** (ours / 20), 10 ** (stock / 20), 2e-5)
 
+    def test_it_takes_whatever_stock_takes(self):
+        samples = support.noise(np.random.default_rng(0), 640)
+        for arguments in [
+            (0, 64, 2, 30, None, None, None, None),
+            (np.array(-1e3), np.array(64), 2, -3, 0.5, "yes"),
+        ]:
+            pair = (gpufft.logpwrfft_c(*arguments, device=self.device),
+                    logpwrfft.logpwrfft_c(*arguments))
+            ours, stock = (support.run(block, samples, target="rf32") for block in pair)
+            support.assert_close(10 ** (ours / 20), 10 ** (stock / 20), 2e-5)
+
     def test_setters_and_getters_match_stock(self):
         arguments = (48e3, 64, 2, 300, 0.2, False)
         ours = gpufft.logpwrfft_c(*arguments, device=self.device)
         stock = logpwrfft.logpwrfft_c(*arguments)
         changes = [("set_average", True), ("set_avg_alpha", 0.7), ("set_decimation", 3.5),
-                   ("set_decimation", 0), ("set_vec_rate", 30), ("set_sample_rate", 1e6)]
+                   ("set_decimation", 0), ("set_vec_rate", 30), ("set_sample_rate", 1e6),
+                   ("set_vec_rate", -1), ("set_sample_rate", -1e4),
+                   ("set_vec_rate", np.inf), ("set_sample_rate", 0)]
         for setter, value in changes:
             getattr(ours, setter)(value)
             getattr(stock, setter)(value)

@@ -38,6 +38,22 @@ class qa_zoom(checks.TransformCases):
                                      model.zoom(frames, band, 37),
                                      support.error_bound(self.device, "f32", 100))
 
+    def test_a_band_in_hertz_follows_its_setters(self):
+        block = gpufft.bluestein(100, band=(1e3, 2e3), sample_rate=1e4, points=37,
+                                 device=self.device)
+        frames = support.noise(np.random.default_rng(0), (10, 100))
+        with LiveGraph(block) as graph:
+            def check(band):
+                support.assert_close(graph.feed(frames, 370),
+                                     model.zoom(frames, band, 37),
+                                     support.error_bound(self.device, "f32", 100))
+
+            check((0.1, 0.2))
+            block.set_band((-4e3, 3e3))
+            check((-0.4, 0.3))
+            block.set_sample_rate(2e4)
+            check((-0.2, 0.15))
+
     def test_random_bands_and_options(self):
         for rng in support.random_cases(self.device, 100):
             size = support.log_uniform(rng, 1, 2000)

@@ -17,10 +17,12 @@ struct bluestein_options : frame_options {
     gpufft::layout layout = gpufft::layout::interleaved;
     /// Samples from one input frame to the next. 0 if they are packed.
     std::size_t stride = 0;
-    /// Zooms in on the frequencies from the first up to the second, in cycles per sample.
+    /// Zooms in on the frequencies from the first up to the second.
     std::optional<std::pair<double, double>> band;
     /// The bins across 'band'; the size by default.
     std::optional<std::size_t> points;
+    /// In hertz, for a band in hertz. Without it, the band is in cycles per sample.
+    std::optional<double> sample_rate;
 };
 
 /// The transform of each frame by the chirp-z method, over all frequencies or a band.
@@ -36,6 +38,8 @@ public:
     virtual void set_window(const window& taper) = 0;
     /// Only for a block that was made with a band.
     virtual void set_band(double first, double last) = 0;
+    /// The band stays as it was given.
+    virtual void set_sample_rate(std::optional<double> sample_rate) = 0;
 
 protected:
     using block::block;

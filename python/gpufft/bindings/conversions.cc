@@ -2,6 +2,7 @@
 #include "conversions.h"
 
 #include "plan/formats.h"
+#include "plan/requests.h"
 
 #include <pybind11/numpy.h>
 
@@ -124,6 +125,7 @@ py::array to_array(const char* name, argument value, bool may_be_complex)
     const char* const allowed =
         may_be_complex ? "a sequence of numbers" : "a sequence of real numbers";
     const std::string kinds = may_be_complex ? "biufc" : "biuf";
+    limit_length(name, count_of(value), plan::max_points);
     py::array array = py::array::ensure(value);
     if (!array || array.ndim() == 0 ||
         kinds.find(array.dtype().kind()) == std::string::npos) {
@@ -212,12 +214,39 @@ std::vector<py::object> elements(const char* name, argument value)
     return all;
 }
 
+std::size_t count_of(argument value)
+{
+    if (py::isinstance<py::array>(value)) {
+        return static_cast<std::size_t>(py::array(value).size());
+    }
+    if (!py::isinstance<py::sequence>(value) || py::isinstance<py::str>(value)) {
+        return 1;
+    }
+    const std::size_t length = py::len(value);
+    if (length == 0) {
+        return 0;
+    }
+    const py::object first = value[py::int_(0)];
+    return length * (has_elements(first) ? py::len(first) : 1);
+}
+
+void limit_length(const char* name, std::size_t count, std::size_t most)
+{
+    if (count > most) {
+        throw py::value_error(std::string("the length of ") + name + " must be at most " +
+                              std::to_string(most) + ", not " + std::to_string(count));
+    }
+}
+
 template <class Number>
 std::vector<Number> to_numbers(const char* name, argument value)
 {
-    const py::array_t<Number, py::array::c_style | py::array::forcecast> array(
-        to_array(name, value, !std::is_floating_point_v<Number>));
-    return { array.data(), array.data() + array.size() };
+    const py::array given = to_array(name, value, !std::is_floating_point_v<Number>);
+    std::vector<Number> numbers(static_cast<std::size_t>(given.size()));
+    // With a base, this is a view: NumPy converts straight into the vector.
+    const py::array_t<Number> view(given.size(), numbers.data(), py::none());
+    view[py::ellipsis()] = given;
+    return numbers;
 }
 
 template std::vector<float> to_numbers(const char*, argument);
@@ -259,6 +288,12 @@ bool is_per_axis(argument windows)
 
 std::vector<window> to_windows(argument value)
 {
+    std::size_t points = 1;
+    for (argument one : elements("window", value)) {
+        const std::size_t count = std::max<std::size_t>(count_of(one), 1);
+        limit_length("window", count, plan::max_points);
+        limit_length("window, over all axes,", points *= count, plan::max_points);
+    }
     return each([](const char* /*name*/, argument one) { return to_window(one); },
                 "window", value);
 }

@@ -31,7 +31,13 @@ Choice to_choice(const char* name, argument value);
 std::vector<py::object> elements(const char* name, argument value);
 bool has_elements(argument value);
 
-/// From a sequence. For float, double and std::complex of either.
+/// How many numbers an array or nested sequences hold, found with no copy.
+std::size_t count_of(argument value);
+/// Refuses a count that is past the limit.
+void limit_length(const char* name, std::size_t count, std::size_t most);
+
+/// From a sequence no longer than a frame may be. For float, double and std::complex of
+/// either.
 template <class Number>
 std::vector<Number> to_numbers(const char* name, argument value);
 

@@ -51,8 +51,9 @@ constexpr const char* bluestein = R"(The transform of each frame by the chirp-z 
 
 Args:
     size: the samples in a frame, 1 to 2**27.
-    band: (f0, f1) in cycles per sample, to zoom in: bin k is then at
-        f0 + k * (f1 - f0) / points. Not with shift.
+    band: (f0, f1), to zoom in: bin k is then at f0 + k * (f1 - f0) / points. Not with
+        shift.
+    sample_rate: in hertz, for a band in hertz; None for one in cycles per sample.
     points: the bins across band; None for size.
 
 The other arguments are those of gpufft.fft.)";

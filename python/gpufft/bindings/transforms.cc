@@ -49,12 +49,21 @@ void set_any_window(Block& self, argument windows)
 
 std::pair<double, double> to_band(const char* name, argument value)
 {
+    if (has_elements(value) && py::len(value) != 2) {
+        throw py::value_error("band must be two frequencies, (f0, f1), not " +
+                              std::to_string(py::len(value)));
+    }
+    limit_length(name, count_of(value), 2);
     const std::vector<double> edges = to_numbers<double>(name, value);
     if (edges.size() != 2) {
-        throw py::value_error("band must be two frequencies, (f0, f1), not " +
-                              std::to_string(edges.size()));
+        throw py::value_error("band must be two frequencies, (f0, f1)");
     }
     return { edges[0], edges[1] };
+}
+
+std::optional<double> to_optional_real(const char* name, argument value)
+{
+    return unless_none(to_real, name, value);
 }
 
 fft::sptr make_fft(argument size, argument inverse, argument window, argument shift,
@@ -98,9 +107,9 @@ irfft::sptr make_irfft(argument size, argument norm, argument algorithm, argumen
 
 bluestein::sptr make_bluestein(argument size, argument inverse, argument window,
                                argument shift, argument norm, argument result,
-                               argument points, argument band, argument layout,
-                               argument stride, argument precision, argument ports,
-                               argument device, argument batch)
+                               argument points, argument band, argument sample_rate,
+                               argument layout, argument stride, argument precision,
+                               argument ports, argument device, argument batch)
 {
     auto options = frame_options_from<bluestein_options>(precision, ports, device, batch);
     read_framing(options, norm, layout, stride);
@@ -110,12 +119,8 @@ bluestein::sptr make_bluestein(argument size, argument inverse, argument window,
     options.output = to_choice<output>("output", result);
     options.points = unless_none(to_count, "points", points);
     options.band = unless_none(to_band, "band", band);
+    options.sample_rate = to_optional_real("sample_rate", sample_rate);
     return without_gil(bluestein::make, to_count("size", size), options);
-}
-
-std::optional<double> to_alpha(const char* name, argument value)
-{
-    return unless_none(to_real, name, value);
 }
 
 spectrum::sptr make_spectrum(argument size, argument input, argument window, argument hop,
@@ -134,7 +139,7 @@ spectrum::sptr make_spectrum(argument size, argument input, argument window, arg
     options.db = to_bool("db", db);
     options.sample_rate = to_real("sample_rate", sample_rate);
     options.shift = to_bool("shift", shift);
-    options.alpha = to_alpha("alpha", alpha);
+    options.alpha = to_optional_real("alpha", alpha);
     options.reset_tag = unless_none(to_text, "reset_tag", reset_tag).value_or("");
     options.precision = to_choice<precision>("precision", numbers);
     return without_gil(spectrum::make, to_count("size", size), options);
@@ -169,13 +174,15 @@ void bind_transforms(py::module_& module)
     auto zoom = def_frame_block<bluestein>(
         module, "bluestein", docs::bluestein, make_bluestein, size, keywords, inverse,
         window, shift, norm, output, "points"_a = py::none(), "band"_a = py::none(),
-        layout, stride, precision);
+        "sample_rate"_a = py::none(), layout, stride, precision);
     def_setter(zoom, "set_window", &bluestein::set_window, "window", window_argument,
                docs::set_window);
     def_setter(
         zoom, "set_band",
         [](bluestein& self, auto band) { self.set_band(band.first, band.second); },
         "band", to_band, "Moves the zoom to (f0, f1), between two frames.");
+    def_setter(zoom, "set_sample_rate", &bluestein::set_sample_rate, "sample_rate",
+               to_optional_real, "Changes the rate; the band stays as it was given.");
 }
 
 void bind_spectrum(py::module_& module)
@@ -189,7 +196,7 @@ void bind_spectrum(py::module_& module)
                "Changes the window, between two frames. Another length is also a reset.");
     def_setter(bound, "set_average", &spectrum::set_average, "average", to_count,
                "Changes the frames in each output, and drops the unfinished average.");
-    def_setter(bound, "set_alpha", &spectrum::set_alpha, "alpha", to_alpha,
+    def_setter(bound, "set_alpha", &spectrum::set_alpha, "alpha", to_optional_real,
                "Changes the smoothing; None turns it off.");
     def_setter(bound, "set_sample_rate", &spectrum::set_sample_rate, "sample_rate",
                to_real, "Changes the rate by which a density is scaled.");
