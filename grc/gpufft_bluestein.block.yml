@@ -18,6 +18,11 @@ parameters:
     dtype: raw
     default: None
     hide: ${ 'part' if band is None else 'none' }
+-   id: sample_rate
+    label: Sample Rate
+    dtype: raw
+    default: None
+    hide: ${ 'part' if band is None else 'none' }
 -   id: inverse
     label: Direction
     dtype: bool
@@ -107,8 +112,8 @@ outputs:
 -   domain: stream
     dtype: ${ precision.complex if layout == 'interleaved' and output == 'complex' else
         precision.real }
-    vlen: ${ gpufft.companion.item_length(points or size, ports) * (precision.complex_width
-        if layout == 'interleaved' and output == 'complex' else 1) }
+    vlen: ${ gpufft.companion.item_length(int(points or size), ports) *
+        (precision.complex_width if layout == 'interleaved' and output == 'complex' else 1) }
     multiplicity: ${ 2 if layout == 'split' and output == 'complex' else 1 }
 -   domain: message
     id: error
@@ -119,20 +124,25 @@ asserts:
 - ${ band is None or len(band) == 2 }
 - ${ band is None or not shift }
 - ${ points is None or band is not None }
-- ${ points is None or gpufft.companion.size_is_1_to_2_pow_27(points) }
+- ${ points is None or gpufft.companion.is_whole_number_in(points, 1, 2**27) }
+- ${ sample_rate is None or sample_rate > 0 }
+- ${ gpufft.companion.is_integer_in(stride, 0, 2**28) }
 - ${ gpufft.companion.stride_holds_a_1d_frame(stride, size, size) }
+- ${ gpufft.companion.names_in(window) <= {'hann', 'hamming', 'blackman', 'blackmanharris', 'flattop', 'rect'} }
 - ${ gpufft.companion.window_is_a_name_or_fits_size(window, size) }
-- ${ batch_bytes >= 0 }
+- ${ gpufft.companion.is_integer_in(batch_bytes, 0, 2**30) }
 
 templates:
     imports: |-
         from gnuradio.fft import window
         from gnuradio import gpufft
     make: |-
+        <% from gnuradio.gpufft.companion import code %>\
         gpufft.bluestein(
             ${size},
             band=${band or None},
-            points=${points or None},
+            points=${code.integer(points)},
+            sample_rate=${sample_rate or None},
             inverse=${inverse},
             window=${window or None},
             shift=${shift},
@@ -147,6 +157,7 @@ templates:
     callbacks:
     - set_window(${window or None})
     - set_band(${band or None})
+    - set_sample_rate(${sample_rate or None})
 
 cpp_templates:
     includes: ['#include <gnuradio/gpufft/bluestein.h>', '#include <gnuradio/fft/window.h>']
@@ -159,6 +170,7 @@ cpp_templates:
             options.band = {${cpp.edges(band)}};
         % endif
             options.points = ${cpp.value(points)};
+            options.sample_rate = ${cpp.value(sample_rate)};
             options.inverse = ${cpp.value(inverse)};
             options.window = ${cpp.window(window)};
             options.shift = ${cpp.value(shift)};
@@ -179,6 +191,9 @@ cpp_templates:
     - |-
         <% from gnuradio.gpufft.companion import cpp %>\
         set_band(${cpp.edges(band)})
+    - |-
+        <% from gnuradio.gpufft.companion import cpp %>\
+        set_sample_rate(${cpp.value(sample_rate)})
     link: ['gnuradio::gnuradio-gpufft', 'gnuradio::gnuradio-fft']
     packages: [gnuradio-gpufft]
 
@@ -187,13 +202,17 @@ documentation: >-
     zoomed in on a band.
 
 
-    Band: (f0, f1) in cycles per sample, that is, in hertz divided by the sample rate. Bin
+    Band: (f0, f1), in hertz if there is a Sample Rate, and else in cycles per sample. Bin
     k is at f0 + k * (f1 - f0) / Points. It can change while running. None gives the whole
     transform, which alone can be shifted.
 
 
     Points: the bins across the band; None for Size. More points interpolate; only a
     larger Size resolves closer tones.
+
+
+    Sample Rate: in hertz, such as samp_rate; None for a Band in cycles per sample. It can
+    change while running.
 
 
     Window: a name in quotes, which gives the periodic window at any size; a list of Size

@@ -121,9 +121,11 @@ asserts:
 - ${ gpufft.companion.size_is_1_to_2_pow_27(size) }
 - ${ gpufft.companion.axes_are_distinct_and_in_size(axes, size) }
 - ${ gpufft.companion.algorithm_can_do_size(algorithm, size, axes) }
+- ${ gpufft.companion.is_integer_in(stride, 0, 2**28) }
 - ${ gpufft.companion.stride_holds_a_1d_frame(stride, size, size) }
+- ${ gpufft.companion.names_in(window) <= {'hann', 'hamming', 'blackman', 'blackmanharris', 'flattop', 'rect'} }
 - ${ gpufft.companion.window_is_a_name_or_fits_size(window, size, axes) }
-- ${ batch_bytes >= 0 }
+- ${ gpufft.companion.is_integer_in(batch_bytes, 0, 2**30) }
 
 templates:
     imports: |-

@@ -55,10 +55,11 @@ outputs:
     dtype: ${ type.port }
 
 asserts:
-- ${ decim >= 1 }
-- ${ len(taps) >= 1 }
-- ${ samp_delay >= 0 }
-- ${ batch_bytes >= 0 }
+- ${ 1 <= decim <= 2**24 }
+- ${ 1 <= len(taps) <= 2**24 }
+- ${ 0 <= samp_delay < 2**32 }
+- ${ abs(nthreads) < 2**31 }
+- ${ gpufft.companion.is_integer_in(batch_bytes, 0, 2**30) }
 
 templates:
     imports: |-

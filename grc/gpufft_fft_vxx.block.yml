@@ -60,9 +60,10 @@ outputs:
     vlen: ${ fft_size }
 
 asserts:
-- ${ gpufft.companion.size_is_1_to_2_pow_27(fft_size) }
+- ${ 1 <= fft_size <= 2**27 }
 - ${ len(window) in (0, fft_size) or gpufft.companion.is_stock_default(window) }
-- ${ batch_bytes >= 0 }
+- ${ abs(nthreads) < 2**31 }
+- ${ gpufft.companion.is_integer_in(batch_bytes, 0, 2**30) }
 
 templates:
     imports: |-

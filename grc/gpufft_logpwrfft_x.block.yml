@@ -68,12 +68,11 @@ outputs:
     vlen: ${ fft_size }
 
 asserts:
-- ${ gpufft.companion.size_is_1_to_2_pow_27(fft_size) }
-- ${ sample_rate > 0 }
-- ${ frame_rate > 0 }
-- ${ ref_scale != 0 }
-- ${ 0 <= avg_alpha <= 1 }
-- ${ batch_bytes >= 0 }
+- ${ 1 <= fft_size <= 2**27 }
+- ${ frame_rate != 0 }
+- ${ ref_scale > 0 }
+- ${ not average or 0 <= avg_alpha <= 1 }
+- ${ gpufft.companion.is_integer_in(batch_bytes, 0, 2**30) }
 
 templates:
     imports: from gnuradio import gpufft

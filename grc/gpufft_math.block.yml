@@ -65,7 +65,7 @@ outputs:
 
 asserts:
 - ${ gpufft.companion.size_is_1_to_2_pow_27(size) }
-- ${ batch_bytes >= 0 }
+- ${ gpufft.companion.is_integer_in(batch_bytes, 0, 2**30) }
 
 templates:
     imports: from gnuradio import gpufft

@@ -62,8 +62,9 @@ outputs:
 asserts:
 - ${ gpufft.companion.size_is_1_to_2_pow_27(size) }
 - ${ op != 'transpose' or len(size) == 2 }
+- ${ op == 'transpose' or gpufft.companion.rank(size) == 1 }
 - ${ op != 'bit_reverse' or bin(gpufft.companion.item_length(size, 'vector')).count('1') == 1 }
-- ${ batch_bytes >= 0 }
+- ${ gpufft.companion.is_integer_in(batch_bytes, 0, 2**30) }
 
 templates:
     imports: from gnuradio import gpufft

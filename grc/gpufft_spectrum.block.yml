@@ -44,10 +44,15 @@ parameters:
     default: power
     options: [power, density]
     option_labels: [Power, Power per Hz]
+# Power needs no rate, so a flowgraph without samp_rate takes the default as mere text.
+-   id: has_samp_rate
+    dtype: raw
+    default: "'samp_rate' in globals()"
+    hide: all
 -   id: sample_rate
     label: Sample Rate
-    dtype: real
-    default: '1.0'
+    dtype: ${ 'real' if has_samp_rate or scale == 'density' else 'string' }
+    default: samp_rate
     hide: ${ 'part' if scale == 'power' else 'none' }
 -   id: db
     label: Units
@@ -112,27 +117,29 @@ outputs:
 
 asserts:
 - ${ gpufft.companion.size_is_1_to_2_pow_27(size) }
+- ${ gpufft.companion.names_in(window) <= {'hann', 'hamming', 'blackman', 'blackmanharris', 'flattop', 'rect'} }
 - ${ gpufft.companion.window_is_a_name_or_a_multiple_of_size(window, size) }
-- ${ hop is None or hop >= 1 }
-- ${ average >= 1 }
-- ${ sample_rate > 0 }
+- ${ hop is None or gpufft.companion.is_whole_number_in(hop, 1, 2**48) }
+- ${ gpufft.companion.is_integer_in(average, 1, 2**32) }
+- ${ isinstance(sample_rate, str) or sample_rate > 0 }
 - ${ alpha is None or 0 < alpha <= 1 }
-- ${ batch_bytes >= 0 }
+- ${ gpufft.companion.is_integer_in(batch_bytes, 0, 2**30) }
 
 templates:
     imports: |-
         from gnuradio.fft import window
         from gnuradio import gpufft
     make: |-
+        <% from gnuradio.gpufft.companion import code %>\
         gpufft.spectrum(
             ${size},
             input="${input}",
             window=${window or None},
-            hop=${hop or None},
+            hop=${code.integer(hop)},
             average=${average},
             detector=${tuple(str(detector).split(","))},
             scale="${scale}",
-            sample_rate=${sample_rate},
+            sample_rate=${code.rate(sample_rate)},
             db=${db},
             shift=${shift},
             alpha=${alpha or None},
@@ -144,7 +151,9 @@ templates:
     - set_window(${window or None})
     - set_average(${average})
     - set_alpha(${alpha or None})
-    - set_sample_rate(${sample_rate})
+    - |-
+        <% from gnuradio.gpufft.companion import code %>\
+        set_sample_rate(${code.rate(sample_rate)})
 
 cpp_templates:
     includes: ['#include <gnuradio/gpufft/spectrum.h>', '#include <gnuradio/fft/window.h>']
@@ -159,7 +168,7 @@ cpp_templates:
             options.average = ${cpp.value(average)};
             options.detectors = {${", ".join("gpufft::detector::" + d for d in str(detector).split(","))}};
             options.scale = gpufft::scale::${scale};
-            options.sample_rate = ${cpp.value(sample_rate)};
+            options.sample_rate = ${cpp.rate(sample_rate)};
             options.db = ${cpp.value(db)};
             options.shift = ${cpp.value(shift)};
             options.alpha = ${cpp.value(alpha)};
@@ -181,7 +190,7 @@ cpp_templates:
         set_alpha(${cpp.value(alpha)})
     - |-
         <% from gnuradio.gpufft.companion import cpp %>\
-        set_sample_rate(${cpp.value(sample_rate)})
+        set_sample_rate(${cpp.rate(sample_rate)})
     link: ['gnuradio::gnuradio-gpufft', 'gnuradio::gnuradio-fft']
     packages: [gnuradio-gpufft]
 

@@ -5,6 +5,7 @@ import functools
 import importlib.util
 import inspect
 import pathlib
+import types
 import unittest
 
 from gnuradio import gr
@@ -96,6 +97,13 @@ def harness(blocks, **options):
     if problems:
         raise AssertionError(problems)
     return graph
+
+
+def construct(block):
+    """Runs the Python that Companion writes for one block."""
+    names = {**block.parent_flowgraph.namespace, "self": types.SimpleNamespace()}
+    exec(f"self.{block.name} = {block.templates.render('make')}", names)
+    return getattr(names["self"], block.name)
 
 
 def generate(graph, folder):

@@ -44,7 +44,9 @@ CASES = [
         "bluestein",
         dict(size=13, band="(0, gain)", points=40, output="db", window="shape_name"),
     ),
+    ("bluestein", dict(size=8, band=(0, 1e3), sample_rate="samp_rate", points="n / 2")),
     ("spectrum", {}),
+    ("spectrum", dict(size=8, hop="n / 4")),
     (
         "spectrum",
         dict(

@@ -20,7 +20,7 @@ REFUSED = [
     ("fft", dict(size=9, algorithm="rader"), "algorithm_can"),
     ("fft", dict(size=8, stride=7), "stride_holds"),
     ("rfft", dict(size=8, window="window.hann(9)"), "window_is"),
-    ("rfft", dict(window='"han"'), "window_is"),
+    ("rfft", dict(window='"han"'), "'hann', 'hamming'"),
     ("irfft", dict(size=8, stride=4), "stride_holds"),
     ("bluestein", dict(points=8), "points is None"),
     ("bluestein", dict(band=(0, 0.1), shift=True), "not shift"),
@@ -33,6 +33,23 @@ REFUSED = [
     ("reorder", dict(size=6, op="bit_reverse"), "bit_reverse"),
     ("fft_vxx", dict(fft_size=8, window=[1, 2]), "len(window)"),
     ("fft_filter_xxx", dict(taps=""), "len(taps)"),
+]
+
+# Each integer parameter, with what else its block needs.
+INTEGERS = [
+    *((name, "size", {}) for name in ("fft", "rfft", "irfft", "bluestein", "spectrum")),
+    *((name, "size", {}) for name in ("multiply", "convolve", "reorder", "convert")),
+    *((name, "size", {}) for name in ("math", "identity")),
+    *((name, "stride", {"size": 8}) for name in ("fft", "rfft", "irfft", "bluestein")),
+    ("bluestein", "points", {"band": (0, 0.5)}),
+    ("spectrum", "hop", {}),
+    ("spectrum", "average", {}),
+    ("spectrum", "batch_bytes", {}),
+    ("fft_vxx", "fft_size", {"window": ""}),
+    ("fft_vxx", "nthreads", {}),
+    ("logpwrfft_x", "fft_size", {}),
+    ("fft_filter_xxx", "decim", {"taps": [1]}),
+    ("fft_filter_xxx", "samp_delay", {"taps": [1]}),
 ]
 
 STOCK = [
@@ -144,6 +161,52 @@ class qa_grc(FolderTest):
             graph = companion.load(document([entry("a", f"gpufft_{name}", **parameters)]))
             failed = [text for text in companion.errors(graph) if "Assertion" in text]
             self.assertIn(check, " ".join(failed), parameters)
+
+    def test_an_unknown_window_fails_only_the_check_of_names(self):
+        for name in ("fft", "rfft", "bluestein", "spectrum"):
+            block = entry("a", f"gpufft_{name}", window='"kaiser"')
+            graph = companion.load(document([*VARIABLES, block]))
+            [failed] = [text for text in companion.errors(graph) if "Assertion" in text]
+            self.assertRegex(failed, "names_in.*'blackmanharris'.* failed")
+
+    def test_the_editor_and_the_block_agree_on_integers(self):
+        for name, id_, others in INTEGERS:
+            for text in ("16", "32 / 2", "16.5", "True", "0", "-16", "2**49", "(4, 4)"):
+                with self.subTest(name, id=id_, text=text):
+                    typed = {**others, id_: text, "device": "cpu"}
+                    block = entry("a", f"gpufft_{name}", **typed)
+                    loaded = companion.load(document([*VARIABLES, block])).get_block("a")
+                    faults = companion.errors(loaded)
+                    if all("not connected" in fault for fault in faults):
+                        companion.construct(loaded)
+                    elif text == "16":
+                        self.fail(faults)
+
+    def test_hop_may_be_a_quotient(self):
+        top = self.make("gpufft_spectrum", size=4, hop="n / 8")
+        self.assertEqual(self.through(top, np.ones(10), target="rf32").size, 4 * 4)
+
+    def test_a_density_is_at_samp_rate_unless_a_rate_was_saved(self):
+        for saved, rate in (({}, 32000), ({"sample_rate": 1.0}, 1)):
+            top = self.make(
+                "gpufft_spectrum", size=4, window=None, scale="density", db=False, **saved
+            )
+            levels = self.through(top, np.ones(4), target="rf32")
+            support.assert_close(levels, [0, 0, 4 / rate, 0], 1e-6)
+
+    def test_only_a_density_needs_samp_rate(self):
+        graph = companion.harness([entry("tested", "gpufft_spectrum", size=4)])
+        top = companion.instantiate(companion.generate(graph, self.folder))
+        self.assertAlmostEqual(self.through(top, np.ones(4), target="rf32")[2].real, 0, 5)
+        with self.assertRaisesRegex(AssertionError, "samp_rate"):
+            companion.harness([entry("tested", "gpufft_spectrum", scale="density")])
+
+    def test_a_band_in_hertz_follows_samp_rate(self):
+        top = self.make(
+            "gpufft_bluestein", size=4, band=(2e3, 3e3), points=1, sample_rate="samp_rate"
+        )
+        top.set_samp_rate(8e3)
+        support.assert_close(self.through(top, [0, 1, 0, 0]), [-1j], 1e-6)
 
     def test_every_callback_is_accepted(self):
         graph = companion.harness(VARIABLES + BLOCKS)

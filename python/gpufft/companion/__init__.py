@@ -6,13 +6,11 @@ This is not part of the API. Arguments are the values of the blocks' parameters.
 
 import math
 import numbers
-import operator
 from typing import Any, Callable
 
 import numpy as np
 from gnuradio.fft import window as stock_windows
 
-_WINDOW_NAMES = ("", "hann", "hamming", "blackman", "blackmanharris", "flattop", "rect")
 _STOCK_DEFAULT_WINDOW = "window.blackmanharris(1024)"
 _ALGORITHM_RULES: dict[str, Callable[[int], bool]] = {
     "direct": lambda n: n <= 4096,
@@ -33,27 +31,45 @@ def half_spectrum(size: Any, axes: Any) -> int:
     return math.prod(_lengths(size)) // halved * (halved // 2 + 1)
 
 
+def rank(size: Any) -> int:
+    return len(_lengths(size))
+
+
+def is_integer_in(value: Any, least: int, most: int) -> bool:
+    return _is_integer(value) and least <= value <= most
+
+
+def is_whole_number_in(value: Any, least: int, most: int) -> bool:
+    """For a field that may also hold a float such as 1024 / 2."""
+    is_whole = isinstance(value, float) and value.is_integer()
+    return is_integer_in(int(value) if is_whole else value, least, most)
+
+
 def size_is_1_to_2_pow_27(size: Any) -> bool:
     lengths = _lengths(size)
     return 1 <= len(lengths) <= 3 and min(lengths) >= 1 and math.prod(lengths) <= 2**27
 
 
 def axes_are_distinct_and_in_size(axes: Any, size: Any) -> bool:
-    rank = len(_lengths(size))
-    chosen = range(rank) if axes is None else _lengths(axes)
-    return (
-        0 < len({axis % rank for axis in chosen if -rank <= axis < rank}) == len(chosen)
-    )
+    count = rank(size)
+    chosen = range(count) if axes is None else _lengths(axes)
+    distinct = {axis % count for axis in chosen if -count <= axis < count}
+    return 0 < len(distinct) == len(chosen)
 
 
 def stride_holds_a_1d_frame(stride: int, size: Any, frame: Any) -> bool:
-    return not stride or (len(_lengths(size)) == 1 and stride >= _lengths(frame)[0])
+    return not stride or (rank(size) == 1 and stride >= _lengths(frame)[0])
 
 
 def algorithm_can_do_size(algorithm: str, size: Any, axes: Any) -> bool:
     """The rules that need no planner; the block itself checks the rest."""
     rule = _ALGORITHM_RULES.get(algorithm)
     return not rule or all(rule(length) for length in _transformed(size, axes))
+
+
+def names_in(window: Any) -> set[str]:
+    windows = window if is_per_axis(window) else [window]
+    return {each.lower() for each in windows if isinstance(each, str) and each}
 
 
 def window_is_a_name_or_fits_size(window: Any, size: Any, axes: Any = None) -> bool:
@@ -89,14 +105,19 @@ def drop_in_window(window: Any, fft_size: Any) -> str:
     return str(window) or "[]"
 
 
+def _is_integer(value: Any) -> bool:
+    return isinstance(value, numbers.Integral) and not isinstance(value, bool)
+
+
 def _is_named(window: Any) -> bool:
-    if isinstance(window, str) and window.lower() not in _WINDOW_NAMES:
-        raise ValueError(f"there is no window {window!r}")
     return window is None or isinstance(window, str)
 
 
 def _lengths(size: Any) -> list[int]:
-    return [operator.index(length) for length in np.atleast_1d(size)]
+    lengths = size if np.iterable(size) else [size]
+    if not all(map(_is_integer, lengths)):
+        raise TypeError(f"{size!r} must be integers")
+    return [int(length) for length in lengths]
 
 
 def _transformed(size: Any, axes: Any) -> list[int]:

@@ -13,6 +13,7 @@ from typing import Any, Optional
 
 import numpy as np
 
+from . import code as python
 from . import is_per_axis
 
 _OPERATORS: dict[type, str] = {
@@ -31,6 +32,12 @@ def value(parameter: Any) -> str:
     is_scalar = isinstance(parameter(), (int, float, str))
     terms = _translate(str(parameter)) if is_scalar else None
     return terms[0] if terms else _literal(parameter())
+
+
+def rate(parameter: Any) -> str:
+    """A sample rate, which may be mere text."""
+    terms = _translate(python.rate(parameter))
+    return terms[0] if terms else _literal(float(parameter()))
 
 
 def shape(parameter: Any) -> str:

@@ -1,0 +1,22 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Turns the parameters of the Companion blocks into Python, where their text will not do.
+
+A parameter is Companion's template argument: its text is Python code, and calling it
+gives its value.
+"""
+
+from typing import Any
+
+
+def integer(parameter: Any) -> str:
+    """An int or None, also from a whole float."""
+    if isinstance(parameter(), float):
+        return f"int({parameter})"
+    return str(parameter) or "None"
+
+
+def rate(parameter: Any) -> str:
+    """A sample rate, which is mere text in a flowgraph that has no samp_rate."""
+    if isinstance(parameter(), str):
+        return "1.0" if parameter() in ("", "samp_rate") else parameter()
+    return str(parameter)
