@@ -1,25 +1,31 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# The program that `gr-gpufft bench` runs.
+# The program that `gr-gpufft bench` and the soak of `gr-gpufft selftest` run.
+
+# What runs and checks kernels, apart so that it can be tested.
+add_library(gpufft_workbench STATIC
+    checked_work.cc job.cc reference.cc vector_workloads.cc workbench.cc workload.cc)
+target_link_libraries(gpufft_workbench PUBLIC gpufft_core)
+target_include_directories(gpufft_workbench PUBLIC .)
+gpufft_embed_headers(gpufft_workbench kernels bench::kernel_headers)
 
 add_executable(gr-gpufft-bench
-    flowgraphs.cc fused_spectrum.cc job.cc link.cc main.cc reference.cc
-    responsiveness.cc transforms.cc vector_operations.cc workbench.cc)
-target_link_libraries(gr-gpufft-bench
-    PRIVATE gpufft_blocks gpufft_core gnuradio::gnuradio-blocks gnuradio::gnuradio-filter)
-gpufft_embed_headers(gr-gpufft-bench kernels bench::kernel_headers)
+    flowgraphs.cc fused_spectrum.cc kernel_trial.cc link.cc main.cc responsiveness.cc
+    soak.cc)
+target_link_libraries(gr-gpufft-bench PRIVATE
+    gpufft_blocks gpufft_workbench gnuradio::gnuradio-blocks gnuradio::gnuradio-filter)
 
 if(ENABLE_CUDA)
     find_package(CUDAToolkit QUIET)
 endif()
 # Only the headers: the libraries are loaded at run time.
 if(TARGET CUDA::cufft)
-    target_sources(gr-gpufft-bench PRIVATE cufft_peer.cc)
-    target_include_directories(gr-gpufft-bench SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+    target_sources(gpufft_workbench PRIVATE cufft_peer.cc)
+    target_include_directories(gpufft_workbench SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
     set_source_files_properties(cufft_peer.cc PROPERTIES
         COMPILE_DEFINITIONS GPUFFT_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
     message(STATUS "The benchmark compares with cuFFT")
 else()
-    target_sources(gr-gpufft-bench PRIVATE cufft_absent.cc)
+    target_sources(gpufft_workbench PRIVATE cufft_absent.cc)
     message(STATUS "The benchmark goes without cuFFT, as CUDA is off or lacks it")
 endif()
 

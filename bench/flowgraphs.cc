@@ -24,15 +24,6 @@ namespace {
 
 constexpr int average = 64;
 
-std::vector<gr_complex> complex_noise(std::size_t count)
-{
-    std::vector<gr_complex> values(count);
-    for (std::size_t i = 0; i < count; ++i) {
-        values[i] = { noise<float>(2 * i), noise<float>(2 * i + 1) };
-    }
-    return values;
-}
-
 template <class Options>
 Options options_for(const job& task, const block_settings& settings)
 {
@@ -46,8 +37,10 @@ block_chain our_blocks(const job& task, const block_settings& settings)
 {
     const std::size_t size = task.size();
     if (task.work() == "filter") {
-        return { fft_filter_ccc::make(
-            1, complex_noise(size), 1, options_for<block_options>(task, settings)) };
+        return { fft_filter_ccc::make(1,
+                                      complex_noise<float>(size),
+                                      1,
+                                      options_for<block_options>(task, settings)) };
     }
     if (task.work() == "spectrum") {
         auto options = options_for<spectrum_options>(task, settings);
@@ -64,7 +57,7 @@ block_chain our_blocks(const job& task, const block_settings& settings)
         return { fft::make(size, options) };
     }
     auto by = options_for<multiply_options>(task, settings);
-    const auto factors = complex_noise(size);
+    const auto factors = complex_noise<float>(size);
     by.by.assign(factors.begin(), factors.end());
     auto inverse = options;
     inverse.inverse = true;
@@ -80,11 +73,12 @@ block_chain stock_blocks(const job& task)
     const auto size = static_cast<int>(task.size());
     const auto threads = static_cast<int>(task.number("threads", 1));
     if (task.work() == "filter") {
-        return { gr::filter::fft_filter_ccc::make(1, complex_noise(size), threads) };
+        return { gr::filter::fft_filter_ccc::make(
+            1, complex_noise<float>(size), threads) };
     }
     if (task.work() == "chain") {
         return { forward::make(size, {}, false, threads),
-                 gr::blocks::multiply_const_vcc::make(complex_noise(size)),
+                 gr::blocks::multiply_const_vcc::make(complex_noise<float>(size)),
                  inverse::make(size, {}, false, threads) };
     }
     const auto windowed = forward::make(size, gr::fft::window::hann(size), true, threads);

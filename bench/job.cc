@@ -93,6 +93,11 @@ void row::add(const std::string& key, double value)
     add_member(key, std::isfinite(value) ? json.str() : "null");
 }
 
+void row::add_count(const std::string& key, std::size_t count)
+{
+    add_member(key, std::to_string(count));
+}
+
 void row::add(const std::string& key, estimate value)
 {
     add(key, value.median);

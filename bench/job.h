@@ -42,6 +42,8 @@ class row
 public:
     void add(const std::string& key, const std::string& value);
     void add(const std::string& key, double value);
+    /// With all its digits.
+    void add_count(const std::string& key, std::size_t count);
     /// Adds 'key' and 'key'_spread.
     void add(const std::string& key, estimate value);
     /// The same for the rate of an amount of work, in 10^9 a second.

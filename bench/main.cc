@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-// The measuring half of `gr-gpufft bench`, which chooses the jobs and reads the results.
-// It prints one line of JSON for each job, in order.
+// The native half of `gr-gpufft bench` and of the soak in `gr-gpufft selftest`, which
+// choose the jobs and read the results. It prints one line of JSON for each job, in
+// order.
 
 #include "device/parallel.h"
 #include "device/registry.h"
@@ -103,8 +104,8 @@ private:
         if (is_among({ "make" })) {
             return prepare_making(task, d_settings);
         }
-        if (is_among({ "c2c", "r2c", "c2r", "c2c64" })) {
-            return prepare_transform(task, bench());
+        if (task.number("soak") != 0) {
+            return prepare_soak(task, bench());
         }
         if (is_among({ "fused_spectrum" })) {
             return prepare_fused_spectrum(task, bench());
@@ -112,7 +113,7 @@ private:
         if (is_among({ "upload", "both_ways" })) {
             return prepare_link(task, bench());
         }
-        return prepare_vector_operation(task, bench());
+        return prepare_kernel(task, bench());
     }
 
     workbench& bench()

@@ -12,16 +12,16 @@ namespace gr::gpufft::bench {
 class workbench;
 
 // Rates of kernels are in Gsample/s; 'copy' is the rate that a device copy of the same
-// bytes would give.
+// bytes would give. Each also counts its 'frames', and its 'wrong_frames'.
 
-/// work: c2c, r2c, c2r or c2c64. Takes size and algorithm.
-measurement prepare_transform(const job& task, workbench& bench);
+/// A transform beside cuFFT's, or a vector operation: see workload.h.
+measurement prepare_kernel(const job& task, workbench& bench);
 
 /// The spectrum of ci16 in one kernel, and as cuFFT between two. Takes size.
 measurement prepare_fused_spectrum(const job& task, workbench& bench);
 
-/// work: one of the names in vector_operations.cc. Takes size.
-measurement prepare_vector_operation(const job& task, workbench& bench);
+/// Any work of workload.h, over and over for 'soak' milliseconds, untimed.
+measurement prepare_soak(const job& task, workbench& bench);
 
 /// work: upload or both_ways. The rate is in GB/s each way.
 measurement prepare_link(const job& task, workbench& bench);

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include <complex>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 namespace gr::gpufft::bench {
 
@@ -22,6 +24,17 @@ Real noise(std::uint64_t index)
 {
     const auto whole = static_cast<std::int64_t>(random_bits(index));
     return static_cast<Real>(static_cast<double>(whole) * 0x1p-63);
+}
+
+/// Samples 'first' onwards of the same sequence, taken in pairs.
+template <class Real = double>
+std::vector<std::complex<Real>> complex_noise(std::size_t count, std::uint64_t first = 0)
+{
+    std::vector<std::complex<Real>> values(count);
+    for (std::size_t i = 0; i < count; ++i) {
+        values[i] = { noise<Real>(2 * (first + i)), noise<Real>(2 * (first + i) + 1) };
+    }
+    return values;
 }
 
 } // namespace gr::gpufft::bench

@@ -1,39 +1,25 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include <cmath>
-#include <complex>
-#include <cstddef>
-#include <vector>
+#include "plan/requests.h"
 
+#include <cstddef>
+
+/// What the kernels should give, by FFTW in higher precision. All are thread-safe.
 namespace gr::gpufft::bench {
 
-/// FFTW's unscaled transform of each packed frame, in place. Thread-safe.
-void reference_dft(std::vector<std::complex<double>>& frames,
-                   const std::vector<std::size_t>& shape,
-                   bool inverse);
-void reference_dft(std::vector<std::complex<long double>>& frames,
-                   const std::vector<std::size_t>& shape,
-                   bool inverse);
+using plan::complex_vector;
 
-/// The L2 norm of the error over that of what was expected, gathered piece by piece.
-class relative_error
-{
-public:
-    template <class Actual, class Expected>
-    void add(const std::vector<Actual>& actual, const std::vector<Expected>& expected)
-    {
-        for (std::size_t i = 0; i < expected.size(); ++i) {
-            const auto difference = static_cast<double>(actual[i] - expected[i]);
-            d_error += difference * difference;
-            d_norm += static_cast<double>(expected[i] * expected[i]);
-        }
-    }
+/// Over all axes. A window or a shift is for one axis, and a zoom for the band (0, 0.5).
+complex_vector reference_transform(const plan::transform_request& request,
+                                   complex_vector frame);
 
-    double value() const { return std::sqrt(d_error / d_norm); }
+/// Circular.
+complex_vector reference_convolution(complex_vector a, complex_vector b);
 
-private:
-    double d_error = 0, d_norm = 0;
-};
+/// One average of the first detector, the mean or the max, as unshifted power.
+complex_vector reference_spectrum(const plan::spectrum_request& request,
+                                  std::size_t hop,
+                                  const complex_vector& samples);
 
 } // namespace gr::gpufft::bench

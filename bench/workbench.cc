@@ -27,16 +27,15 @@ std::size_t buffer_bytes(const device::device& gpu, bool quick)
     return bytes;
 }
 
-template <class Real>
 std::unique_ptr<device::memory> upload_noise(device::device& gpu, std::size_t bytes)
 {
     constexpr std::size_t parts = 64;
-    const std::size_t count = bytes / sizeof(Real);
+    const std::size_t count = bytes / sizeof(float);
     // Left unset, so that each page is first touched by the thread that fills it.
-    const std::unique_ptr<Real[]> values(new Real[count]);
+    const std::unique_ptr<float[]> values(new float[count]);
     device::in_parallel(parts, [&](std::size_t part) {
         for (std::size_t i = count * part / parts; i < count * (part + 1) / parts; ++i) {
-            values[i] = noise<Real>(i);
+            values[i] = noise<float>(i);
         }
     });
     return engine::upload_table(gpu, values.get(), bytes);
@@ -50,8 +49,8 @@ workbench::workbench(std::shared_ptr<device::device> chosen, bool quick)
       engine(engine::make_gpu_engine(gpu, stream)),
       bytes(buffer_bytes(*gpu, quick)),
       repeats(quick ? 1 : 11),
-      noise_f32(upload_noise<float>(*gpu, bytes)),
-      noise_f64(upload_noise<double>(*gpu, bytes)),
+      noise_f32(upload_noise(*gpu, bytes)),
+      input(gpu->allocate(bytes)),
       output(gpu->allocate(bytes)),
       spare(gpu->allocate(bytes)),
       second_spare(gpu->allocate(bytes))
@@ -63,25 +62,38 @@ workbench::workbench(std::shared_ptr<device::device> chosen, bool quick)
     }
 }
 
+std::shared_ptr<const device::kernel>
+workbench::load_own(device::kernel_spec kernel) const
+{
+    kernel.own_headers = kernel_headers();
+    return gpu->load({ kernel }).front();
+}
+
 std::unique_ptr<engine::frame_processor> workbench::make_own(plan::vector_plan plan) const
 {
-    auto& kernel = plan.passes.at(0).kernel;
-    kernel.header_text = kernel_headers().at(kernel.header);
+    plan.passes.at(0).kernel.own_headers = kernel_headers();
     return engine::make_gpu_processor(*gpu, *stream, std::move(plan));
 }
 
-estimate workbench::seconds(const std::function<void()>& work) const
+estimate workbench::seconds(const task& work) const
+{
+    work();
+    return seconds([] {}, work, [] {});
+}
+
+estimate workbench::seconds(const task& before, const task& work, const task& after) const
 {
     std::vector<std::unique_ptr<device::event>> starts, ends;
     for (int i = 0; i < repeats; ++i) {
         starts.push_back(gpu->make_event(true));
         ends.push_back(gpu->make_event(true));
     }
-    work();
     for (int i = 0; i < repeats; ++i) {
+        before();
         stream->record(*starts[i]);
         work();
         stream->record(*ends[i]);
+        after();
     }
     stream->synchronize();
     std::vector<double> times(repeats);

@@ -18,12 +18,18 @@ class workbench
 public:
     workbench(std::shared_ptr<device::device> chosen, bool quick);
 
-    /// For a plan whose one kernel is in bench/kernels.
+    /// For a kernel whose header is in bench/kernels.
+    std::shared_ptr<const device::kernel> load_own(device::kernel_spec kernel) const;
+    /// For a plan whose one kernel is.
     std::unique_ptr<gpufft::engine::frame_processor>
     make_own(plan::vector_plan plan) const;
 
+    using task = std::function<void()>;
+
     /// Times each of several runs of 'work', queued back to back after an untimed one.
-    estimate seconds(const std::function<void()>& work) const;
+    estimate seconds(const task& work) const;
+    /// The same, with untimed work before and after each run.
+    estimate seconds(const task& before, const task& work, const task& after) const;
     /// GB/s read plus written by the faster of the driver's copy and a copy kernel.
     /// The first call measures it, and overwrites 'output'.
     double copy_rate();
@@ -43,9 +49,9 @@ public:
     const std::unique_ptr<engine::engine> engine;
     const std::size_t bytes;
     const int repeats;
-    /// The sequences of noise.h. Nothing writes them.
-    const std::unique_ptr<device::memory> noise_f32, noise_f64;
-    const std::unique_ptr<device::memory> output, spare, second_spare;
+    /// The sequence of noise.h. Nothing writes it.
+    const std::unique_ptr<device::memory> noise_f32;
+    const std::unique_ptr<device::memory> input, output, spare, second_spare;
     /// Null where there is no cuFFT, for the reason in 'why_no_cufft'.
     std::unique_ptr<cufft_peer> cufft;
     std::string why_no_cufft;

@@ -6,17 +6,6 @@
 /// Kernels that only the benchmark runs: what an FFT library needs around it.
 namespace gr::gpufft::kernels::benchmark {
 
-/// Makes noise the half spectrum of job.columns real samples: DC and Nyquist are real.
-struct valid_half_spectrum : operations::signature<1, cf32> {
-    static GPUFFT_INLINE cf32 apply(const vector_arguments& job,
-                                    cf32 a,
-                                    cf32,
-                                    coordinates where)
-    {
-        return { a.re, where.column == 0 || 2 * where.column == job.columns ? 0 : a.im };
-    }
-};
-
 /// Converts, and multiplies by the table.
 struct windowed : operations::signature<1, ci16, cf32> {
     static GPUFFT_INLINE cf32 apply(const vector_arguments& job,

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "device/kernel_headers.h"
+#include "kernels/cluster_counter.h"
+
 #include <cstddef>
 #include <string>
 
@@ -21,8 +24,14 @@ struct kernel_spec {
     int threads = 0;              ///< Per block. Blocks and grids are one-dimensional.
     int resident_blocks = 1;      ///< Caps registers so that this many fit a processor.
     std::size_t shared_bytes = 0; ///< Dynamic shared memory per block.
-    std::string header_text{};    ///< For a header that is not in lib/kernels.
+    header_map own_headers{};     ///< Those that are not in lib/kernels.
     int cluster_blocks = 1;       ///< See limits. It must divide every launch's blocks.
+
+    /// With the static part.
+    std::size_t all_shared_bytes() const
+    {
+        return shared_bytes + (cluster_blocks > 1 ? kernels::cluster_counter_bytes : 0);
+    }
 };
 
 } // namespace gr::gpufft::device

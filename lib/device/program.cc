@@ -34,10 +34,9 @@ backend::program make_program(const kernel_spec& spec)
         program.source +=
             "#define GPUFFT_CLUSTER_BLOCKS " + std::to_string(spec.cluster_blocks) + "\n";
     program.source += "#include \"entry.h\"\n";
-    if (!spec.header_text.empty()) {
-        program.headers[spec.header] = spec.header_text;
-        add_includes(spec.header_text, program.headers);
-    }
+    program.headers = spec.own_headers;
+    for (const auto& header : spec.own_headers)
+        add_includes(header.second, program.headers);
     add_includes(program.source, program.headers);
     return program;
 }

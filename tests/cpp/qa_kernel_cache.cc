@@ -114,7 +114,7 @@ private:
         changed[0].type += " ";
         changed[1].threads += 1;
         changed[2].resident_blocks += 1;
-        changed[3].header_text += " ";
+        changed[3].own_headers.at("probes.h") += " ";
         for (const auto& spec : changed)
             CPPUNIT_ASSERT(cache.key(spec) != original);
         CPPUNIT_ASSERT(device::code_cache(d_compiler, "sm_80").key(probe()) != original);

@@ -61,6 +61,9 @@ class Running:
             self.assertRegex(table._describe(row)[24:], r"\d")
             if row["section"] in jobs.TRANSFORMS:
                 self.assertTrue(0 < row["error"] <= row["bound"], row)
+            if "plan" in row:
+                self.assertGreater(row["frames"], 10)
+                self.assertEqual(row["wrong_frames"], 0)
             if (row["work"], row.get("side"), on_cpu) == ("spectrum", "ours", False):
                 self.assertGreater(row["link_beside"], 0)
             if row["section"] == "spectrum":
@@ -101,8 +104,8 @@ class Reporting(gr_unittest.TestCase):
         self.assertAlmostEqual(target_named("VkFFT", rows)["measured"], 0.5 / 0.78)
 
     def test_a_wrong_result_has_no_speed(self):
-        for error in (5e-7, None):
-            rows = [transform(127, 800, error=error), transform(139, 50)]
+        for fault in ({"error": 5e-7}, {"error": None}, {"frames": 9, "wrong_frames": 1}):
+            rows = [{**transform(127, 800), **fault}, transform(139, 50)]
             self.assertEqual(target_named("wrong", rows)["measured"], 1)
             self.assertAlmostEqual(target_named("awkward, mean", rows)["measured"], 0.5)
 

@@ -8,7 +8,7 @@ from unittest import mock
 import support
 from gnuradio import gpufft, gr_unittest
 from gnuradio.gpufft import cli
-from gnuradio.gpufft.commands.selftest import checks
+from gnuradio.gpufft.commands.selftest import checks, soak
 
 
 def selftest(*arguments):
@@ -25,10 +25,45 @@ class Passing:
         only = "stream" if self.device.startswith("emulator") else ""
         status, text = selftest("--device", self.device, "--only", only)
         self.assertEqual(status, 0, text)
-        count = 1 if only else len(checks.all_checks())
+        soaks = [] if self.device == "cpu" else soak.plan(None, 0, only, self.device)
+        count = 1 if only else len(checks.all_checks()) + len(soaks)
         self.assertEqual(text.count("\nok "), count)
         self.assertIn(f"Passed {count} of {count} checks on {self.device}", text)
         self.assertIn("GNU Radio", text)
+
+    def test_a_soak_compares_frames_or_says_that_it_needs_a_gpu(self):
+        status, text = selftest(
+            "--device", self.device, "--soak", "0.2", "--seed", "1", "--only", "soak r2c")
+        if self.device == "cpu":
+            self.assertEqual(status, 1)
+            self.assertIn("--soak needs a GPU", text)
+        else:
+            self.assertEqual(status, 0, text)
+            self.assertRegex(text, r"Soaked for \d+ s: 0 of [1-9][\d,]+ frames")
+
+
+class Soaking(gr_unittest.TestCase):
+    def test_the_jobs_fill_the_time_and_follow_the_seed(self):
+        for seconds in (0.01, 7, 600, soak.MOST_SECONDS):
+            for only in ("", "c2c 131072"):
+                times = [job["soak"] for job in soak.plan(seconds, 5, only, "gpu:0")]
+                self.assertTrue(0 <= sum(times) - 1000 * seconds < len(times))
+                self.assertLessEqual(max(times), 5000)
+        first, again, other = (soak.plan(60, seed, "", "gpu:0") for seed in (1, 1, 2))
+        self.assertEqual(first, again)
+        self.assertNotEqual(first, other)
+
+    def test_one_wrong_frame_fails(self):
+        def measure(jobs, *_):
+            return [{**job, "plan": "its plan", "error": 1e-7, "bound": 4e-7,
+                     "frames": 9000, "wrong_frames": 1, "seconds": 1} for job in jobs]
+
+        printed = io.StringIO()
+        with mock.patch.object(soak, "measure", measure):
+            with contextlib.redirect_stdout(printed):
+                jobs = soak.plan(None, 0, "c2c 81920", "gpu:0")
+                self.assertEqual(soak.count_failures(jobs, "gpu:0"), 1)
+        self.assertRegex(printed.getvalue(), "FAIL .* 1 of 9,000 frames wrong  its plan")
 
 
 class Failing(gr_unittest.TestCase):
@@ -71,6 +106,7 @@ class Failing(gr_unittest.TestCase):
         for arguments, words in (
             (["--only", "nothing"], "'nothing'"),
             (["--device", "tpu"], "tpu"),
+            (["--seed", "3"], "--soak"),
         ):
             status, text = selftest(*arguments)
             self.assertEqual(status, 1)

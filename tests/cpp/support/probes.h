@@ -29,12 +29,8 @@ struct probe_arguments {
 inline device::kernel_spec probe(const std::string& type = "reverse_probe<64>",
                                  std::size_t shared_words = probe_threads)
 {
-    return { "probes.h",
-             type,
-             probe_threads,
-             1,
-             shared_words * sizeof(float),
-             kernel_headers().at("probes.h") };
+    return { "probes.h",      type, probe_threads, 1, shared_words * sizeof(float),
+             kernel_headers() };
 }
 
 inline std::vector<float> ramp(std::size_t length)

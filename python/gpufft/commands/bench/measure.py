@@ -31,7 +31,7 @@ def measure(jobs: list[Row], device: str, quick: bool) -> Iterator[Row]:
 
 
 def _process_of(job: Row) -> str:
-    return "kernels" if job["section"] in KERNELS else job.get("cache", "blocks")
+    return "kernels" if job.get("section") in KERNELS else job.get("cache", "blocks")
 
 
 def _find_program() -> str:

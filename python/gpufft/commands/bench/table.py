@@ -17,6 +17,8 @@ def fault_of(row: Row) -> Optional[str]:
         return f"FAILED: {row['failure']}"
     if "bound" in row and (row["error"] is None or row["error"] > row["bound"]):
         return f"WRONG: the error should be at most {row['bound']:g}"
+    if row.get("wrong_frames"):
+        return f"WRONG: {row['wrong_frames']} of {row['frames']} frames differ"
     return None
 
 

@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "checked_work.h"
+#include "measurements.h"
+
+#include <algorithm>
+
+namespace gr::gpufft::bench {
+namespace {
+
+/// The direct sum's time per sample grows with the size, so it gets fewer frames.
+std::size_t most_frames(const job& task, const workbench& bench)
+{
+    const std::size_t size = task.size();
+    return task.text("algorithm") == "direct"
+               ? std::max<std::size_t>(8 * bench.bytes / size / size, 1)
+               : bench.bytes;
+}
+
+/// A buffer full of noise through our kernels, and for a transform through cuFFT's too.
+class kernel_trial
+{
+public:
+    kernel_trial(const job& task, workbench& bench)
+        : d_bench(bench),
+          d_size(task.size()),
+          d_ours(workload_of(task, bench.gpu->limits()),
+                 bench,
+                 least_period(task),
+                 most_frames(task, bench))
+    {
+        const auto& request = std::get<plan::frame_request>(d_ours.work().request);
+        if (const auto* const transform =
+                std::get_if<plan::transform_request>(&request)) {
+            plan_cufft(*transform);
+        }
+    }
+
+    void measure(row& results)
+    {
+        auto& bench = d_bench;
+        const workload& work = d_ours.work();
+        const auto moved =
+            static_cast<double>(work.inputs * work.step * plan::traits(work.input).bytes +
+                                work.results * plan::traits(work.output).bytes);
+        results.add("copy", bench.copy_rate() * static_cast<double>(d_size) / moved);
+
+        const std::size_t samples = d_ours.units() * d_size;
+        d_ours.begin();
+        results.add_rate("ours", samples, d_ours.seconds());
+        d_ours.report(results);
+        if (d_cufft) {
+            results.add_rate("cufft",
+                             samples,
+                             d_cufft->seconds(bench.repeats,
+                                              bench.input->data(),
+                                              bench.spare->data(),
+                                              bench.output->data()));
+            results.add("cufft_error", d_ours.peer_error());
+        } else if (!d_why_no_cufft.empty()) {
+            results.add("why_no_cufft", d_why_no_cufft);
+        }
+    }
+
+private:
+    void plan_cufft(const plan::transform_request& request)
+    {
+        if (request.kind != plan::transform_kind::complex && request.shape.size() > 1) {
+            throw std::invalid_argument("real transforms are measured in one dimension");
+        }
+        try {
+            d_why_no_cufft = d_bench.why_no_cufft;
+            if (d_bench.cufft) {
+                d_cufft = d_bench.cufft->plan(request, d_ours.units());
+            }
+        } catch (const std::runtime_error& error) {
+            d_why_no_cufft = error.what();
+        }
+    }
+
+    workbench& d_bench;
+    std::size_t d_size;
+    checked_work d_ours;
+    std::unique_ptr<cufft_plan> d_cufft;
+    std::string d_why_no_cufft;
+};
+
+} // namespace
+
+measurement prepare_kernel(const job& task, workbench& bench)
+{
+    return measurement_of<kernel_trial>(task, bench);
+}
+
+} // namespace gr::gpufft::bench

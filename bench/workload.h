@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "device/limits.h"
+#include "job.h"
+#include "plan/requests.h"
+
+#include <functional>
+#include <variant>
+
+namespace gr::gpufft::bench {
+
+using plan::complex_vector;
+
+/// A request, and what it should give. Its stream is a row of units, and each unit's
+/// bits depend on its own input alone: a frame, a filter's block, or a whole average.
+struct workload {
+    std::variant<plan::frame_request, plan::spectrum_request> request;
+    sample_format input = sample_format::cf32;
+    sample_format output = sample_format::cf32;
+    std::size_t step = 1;    ///< Input samples from one unit to the next.
+    std::size_t span = 1;    ///< Input samples that a unit reads.
+    std::size_t results = 1; ///< Output samples of a unit.
+    std::size_t frames = 1;  ///< Of the engine, in a unit.
+    std::size_t inputs = 1;
+    double bound = 0;   ///< On the relative error.
+    bool in_db = false; ///< The output is; expect() gives power.
+    /// One unit's results, from its samples on each input.
+    std::function<complex_vector(const complex_vector& a, const complex_vector& b)>
+        expect{};
+    /// Edits one step of noise, where not all noise is valid input.
+    std::function<void(complex_vector&)> make_valid{};
+};
+
+/// The job's work is one of:
+///  - c2c, r2c, c2r, c2c64 or zoom: with algorithm, precision, and for one axis
+///    staged=1, which adds a window, a shift and a scale;
+///  - convolve or convolve_by: with precision;
+///  - overlap_save, whose size is the number of taps;
+///  - fused_spectrum: with input, average, hop, folds and detector;
+///  - a name in vector_workloads.cc.
+workload workload_of(const job& task, const device::limits& limits);
+
+/// For the kinds of work that have no transform in them.
+workload vector_workload(const job& task);
+
+} // namespace gr::gpufft::bench
