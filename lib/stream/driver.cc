@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "stream/driver.h"
 
+#include "stream/due_tags.h"
 #include "stream/edges.h"
 #include "stream/neighbours.h"
 
@@ -48,8 +49,12 @@ std::string driver::error() const
 
 void driver::declare_true_rate()
 {
-    const geometry& frames = d_work->frames();
-    d_block.set_relative_rate(frames.output.frame_items, frames.input.frame_items);
+    // The scheduler takes a ratio of whole numbers.
+    constexpr double most_items = 0x1p62;
+    d_declared_items = d_work->input_items_per_frame();
+    d_block.set_relative_rate(
+        d_work->frames().output.frame_items,
+        static_cast<std::uint64_t>(std::min(d_declared_items, most_items)));
     d_block.set_fixed_rate(false);
 }
 
@@ -57,6 +62,7 @@ void driver::declare_true_rate()
 /// as one until start() is the only way to a large ring that costs no latency.
 void driver::ask_for_large_rings()
 {
+    d_ring_sizes.forget_earlier_runs(d_block, d_work->limits().input.batch);
     const int frame = d_block.output_multiple();
     d_block.set_relative_rate(static_cast<std::uint64_t>(frame),
                               d_work->limits().input.batch);
@@ -131,6 +137,9 @@ int driver::advance(std::size_t room,
         return gr::block::WORK_DONE;
     }
     guarded([&] {
+        if (d_work->input_items_per_frame() != d_declared_items) {
+            declare_true_rate();
+        }
         collect_tags(available);
         const bool ended = final_items(*d_block.detail()) == available;
         while (d_flights.size() < d_work->limits().depth) {
@@ -223,6 +232,11 @@ void driver::submit(const cut& size,
     std::vector<tag_t> tags = d_tags.take(first_consumed, size.consumed());
     d_pipeline->submit(work, tags);
     d_flights.push_back(size);
+    if (d_work->has_dropped_tags() && !std::exchange(d_said_dropped_tags, true)) {
+        d_block.d_logger->warn(
+            "an output carries at most {:d} tags: the oldest are dropped",
+            due_tags::most_kept);
+    }
 
     // With any other policy, the user has left the tags to the scheduler.
     if (d_block.tag_propagation_policy() == gr::block::TPP_CUSTOM) {

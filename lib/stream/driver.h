@@ -3,6 +3,7 @@
 
 #include "stream/operation.h"
 #include "stream/pipeline.h"
+#include "stream/ring_sizes.h"
 #include "stream/tag_queue.h"
 
 #include <gnuradio/gpufft/block.h>
@@ -64,6 +65,9 @@ private:
     std::shared_ptr<operation> d_work;
     std::shared_ptr<pipeline> d_pipeline;
 
+    ring_sizes d_ring_sizes;
+    double d_declared_items = 0;
+    bool d_said_dropped_tags = false;
     std::vector<int> d_ports_read_ahead;
     std::deque<cut> d_flights;
     tag_queue d_tags;

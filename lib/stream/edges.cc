@@ -20,10 +20,20 @@ struct ring_factory {
                                    std::uint64_t downstream_lcm_items,
                                    std::uint32_t downstream_multiple,
                                    const block_sptr& writer,
-                                   const block_sptr& /*owner*/)
+                                   const block_sptr& owner)
     {
+        const driver* const ours = driver::of(*writer);
+        if (ours == nullptr) {
+            // Another block has copied the signature of one of ours.
+            return buffer_double_mapped::type.make_buffer(least_items,
+                                                          item_bytes,
+                                                          downstream_lcm_items,
+                                                          downstream_multiple,
+                                                          writer,
+                                                          owner);
+        }
         // The scheduler offers half a ring at most.
-        const operation& work = driver::of(*writer)->work();
+        const operation& work = ours->work();
         std::size_t items = 2 * work.limits().output.batch;
         if (const long cap = writer->max_output_buffer(0); cap > 0) {
             items = std::min(items, static_cast<std::size_t>(cap));

@@ -68,6 +68,14 @@ public:
     /// For any thread.
     virtual std::string plan() const = 0;
 
+    /// Consumed for each output frame, on average. For any thread.
+    virtual double input_items_per_frame() const
+    {
+        return static_cast<double>(d_frames.input.frame_items);
+    }
+    /// Whether an output has ever had more tags than it can carry.
+    virtual bool has_dropped_tags() const { return false; }
+
     /// False if its kernels read the input a little at a time, and would wait for the
     /// link each time were it left on the host.
     virtual bool reads_input_at_once() const { return true; }

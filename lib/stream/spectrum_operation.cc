@@ -4,6 +4,7 @@
 #include "plan/formats.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace gr::gpufft::stream {
 namespace {
@@ -29,7 +30,8 @@ spectrum_operation::spectrum_operation(const block_options& options,
                                        settings initial,
                                        const std::string& reset_tag)
     : operation(options, geometry_of(initial)),
-      d_reset_key(reset_tag.empty() ? nullptr : pmt::intern(reset_tag))
+      d_reset_key(reset_tag.empty() ? nullptr : pmt::intern(reset_tag)),
+      d_due_tags({ d_reset_key })
 {
     auto first = make_averaging(initial);
     d_current = std::make_shared<const revision>(
@@ -96,8 +98,21 @@ void spectrum_operation::restart()
     state().unfinished_frames.clear();
     d_gap = 0;
     d_averaged = 0;
-    for (tag_t& tag : d_waiting_tags) {
-        tag.offset = d_frames;
+    make_due(std::numeric_limits<std::uint64_t>::max());
+}
+
+double spectrum_operation::input_items_per_frame() const
+{
+    const auto newest = d_next.newest();
+    return static_cast<double>(newest->wanted.hop) *
+           static_cast<double>(newest->wanted.request.average);
+}
+
+void spectrum_operation::make_due(std::uint64_t end_frame)
+{
+    for (; !d_later_tags.empty() && d_later_tags.front().offset < end_frame;
+         d_later_tags.pop_front()) {
+        d_due_tags.add(std::move(d_later_tags.front()));
     }
 }
 
@@ -164,21 +179,16 @@ void spectrum_operation::move_tags(const cut& chunk, std::vector<tag_t>& tags)
         const std::size_t position = tag.offset < d_gap ? 0 : tag.offset - d_gap + held;
         const bool in_gap = position % hop() >= length();
         tag.offset = d_frames + position / hop() + (in_gap ? 1 : 0);
-        d_waiting_tags.push_back(std::move(tag));
+        d_later_tags.push_back(std::move(tag));
     }
     tags.clear();
 
     const std::uint64_t first_frame = d_frames - d_averaged;
-    for (; !d_waiting_tags.empty(); d_waiting_tags.pop_front()) {
-        tag_t& tag = d_waiting_tags.front();
-        const std::uint64_t output =
-            (std::max(tag.offset, first_frame) - first_frame) / average();
-        if (output >= chunk.produced) {
-            break;
-        }
-        tag.offset = output;
-        tags.push_back(std::move(tag));
+    for (std::size_t output = 0; output < chunk.produced; ++output) {
+        make_due(first_frame + (output + 1) * average());
+        d_due_tags.release(output, tags);
     }
+    make_due(d_frames + frames_in(held + chunk.taken) + 1);
 }
 
 void spectrum_operation::run(const cut& chunk,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stream/carry.h"
+#include "stream/due_tags.h"
 #include "stream/handover.h"
 #include "stream/operation.h"
 
@@ -38,6 +39,8 @@ public:
     void reset() { d_reset_wanted = true; }
 
     std::string plan() const override { return d_next.newest()->state->plan; }
+    double input_items_per_frame() const override;
+    bool has_dropped_tags() const override { return d_due_tags.has_overflowed(); }
     bool reads_input_at_once() const override { return false; }
     std::size_t items_needed(bool /*ended*/) const override { return 1; }
     cut next(const offer& given) override;
@@ -62,6 +65,7 @@ private:
     std::size_t samples_before_reset(const offer& given);
     std::size_t frames_in(std::size_t samples) const;
     void move_tags(const cut& chunk, std::vector<tag_t>& tags);
+    void make_due(std::uint64_t end_frame);
 
     averaging& state() const { return *d_current->state; }
     std::size_t length() const { return d_current->wanted.request.window.size(); }
@@ -74,10 +78,12 @@ private:
     std::atomic<bool> d_reset_wanted{ false };
 
     std::shared_ptr<const revision> d_current;
-    std::size_t d_gap = 0;            ///< Samples to skip before the next frame.
-    std::uint64_t d_frames = 0;       ///< Finished so far.
-    std::size_t d_averaged = 0;       ///< Those of them in the unfinished average.
-    std::deque<tag_t> d_waiting_tags; ///< With the number of their frame as the offset.
+    std::size_t d_gap = 0;      ///< Samples to skip before the next frame.
+    std::uint64_t d_frames = 0; ///< Finished so far.
+    std::size_t d_averaged = 0; ///< Those of them in the unfinished average.
+    due_tags d_due_tags;
+    /// Those of frames beyond the next, with the number of their frame as the offset.
+    std::deque<tag_t> d_later_tags;
 };
 
 } // namespace gr::gpufft::stream

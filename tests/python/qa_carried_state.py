@@ -3,7 +3,7 @@
 
 import numpy as np
 import pmt
-from gnuradio import gpufft
+from gnuradio import gpufft, gr
 
 import model
 import support
@@ -55,8 +55,41 @@ class spectrum_state:
 
                 counts = [max(0, (len(piece) - SIZE) // hop + 1) // 4 for piece in pieces]
                 firsts = np.cumsum([0] + counts[:-1])
-                expected = [(at, "rx_freq") for at in firsts] + [(firsts[1], "dropped")]
-                self.assertCountEqual(sink.tags, expected)
+                expected = [(at, "rx_freq") for at in set(firsts)]
+                self.assertCountEqual(sink.tags, expected + [(firsts[1], "dropped")])
+
+    def tags_through(self, block, tags, samples):
+        """Tags are (offset, key, number), going in and coming out."""
+        made = [gr.python_to_tag((at, pmt.intern(key), pmt.from_long(value), pmt.PMT_F))
+                for at, key, value in tags]
+        [sink] = support.run_raw(block, np.ones(samples, "c8"), tags=made)
+        return [(tag.offset, str(tag.key), pmt.to_long(tag.value)) for tag in sink.tags()]
+
+    def test_an_output_carries_only_the_tuning_that_is_true(self):
+        retunes = [(10 * n, "rx_freq", n) for n in range(51)]
+        tags = [(0, "rx_rate", 7), (5, "mark", 1), (6, "mark", 2), *retunes]
+        for reset_tag in ("rx_freq", ""):
+            block = self.spectrum(average=10, reset_tag=reset_tag)
+            self.assertEqual(
+                self.tags_through(block, tags, 1200),
+                [(0, "rx_rate", 7), (0, "mark", 1), (0, "mark", 2), (0, "rx_freq", 50)])
+
+    def test_an_output_carries_its_newest_4096_tags_and_every_state(self):
+        marks = [(n, "mark", n) for n in range(1, 6000)]
+        block = self.spectrum(average=100, batch_bytes=4000)
+        self.assertEqual(
+            self.tags_through(block, [(0, "rx_freq", 3), *marks], 6400),
+            [(0, "rx_freq", 3)] + [(0, "mark", n) for n in range(6000 - 4096, 6000)])
+
+    def test_the_declared_rate_counts_the_hop_and_the_average(self):
+        block = self.spectrum(hop=100, average=5)
+        self.assertAlmostEqual(block.relative_rate(), 1 / 500, 12)
+        with Chain(block) as chain:
+            block.set_average(8)
+            chain.feed_and_wait(SAMPLES)
+            self.assertAlmostEqual(block.relative_rate(), 1 / 800, 12)
+        huge = self.spectrum(hop=1 << 48, average=1 << 32)
+        self.assertTrue(0 < huge.relative_rate() < 1e-18)
 
     def test_a_reset_message_drops_the_unfinished_average(self):
         block, port = self.spectrum(average=4), pmt.intern("reset")

@@ -48,7 +48,9 @@ const stream::ring* ring_after(const block_sptr& writer)
 class foreign_copy : public sync_block
 {
 public:
-    foreign_copy() : sync_block("foreign_copy", signature(), signature()) {}
+    explicit foreign_copy(const io_signature::sptr& both = signature())
+        : sync_block("foreign_copy", both, both)
+    {}
 
     int work(int items,
              gr_vector_const_void_star& inputs,
@@ -91,6 +93,7 @@ class qa_stream_layer : public CppUnit::TestFixture
     CPPUNIT_TEST(odd_items_lap_the_ring);
     CPPUNIT_TEST(the_user_can_cap_the_ring);
     CPPUNIT_TEST(works_beside_another_buffer_type);
+    CPPUNIT_TEST(another_block_may_copy_our_signature);
     CPPUNIT_TEST(frames_are_exact_while_setters_are_called);
     CPPUNIT_TEST(carried_state_is_whole_while_setters_are_called);
     CPPUNIT_TEST_SUITE_END();
@@ -171,6 +174,18 @@ class qa_stream_layer : public CppUnit::TestFixture
             sink->assert_got(total);
             between->set_detail(nullptr); // It and its host_buffers own each other.
         }
+    }
+
+    void another_block_may_copy_our_signature()
+    {
+        const auto copy = gnuradio::make_block_sptr<foreign_copy>(
+            times(1, size, "cpu", 0)->output_signature());
+        const auto graph = make_top_block("copied signature");
+        feed(*graph, copy, d_noise, 1000 * size);
+        const auto sink = check(*graph, copy, d_noise);
+        graph->run();
+        sink->assert_got(1000 * size);
+        CPPUNIT_ASSERT(ring_after(copy) == nullptr);
     }
 
     void frames_are_exact_while_setters_are_called()
