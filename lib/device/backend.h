@@ -36,6 +36,7 @@ struct loaded_kernel {
     handle function;
     int registers = 0;
     int spilled_bytes = 0;
+    bool cluster_fits = true;
 };
 
 struct launch_shape {
@@ -116,4 +117,4 @@ public:
 
 /// A module's one export. Its name changes when this interface does.
 extern "C" [[gnu::visibility("default")]] gr::gpufft::device::backend::module*
-gpufft_backend_v2();
+gpufft_backend_v3();

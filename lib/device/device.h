@@ -28,6 +28,15 @@ public:
     using error::error;
 };
 
+/// The device has no place for a kernel's cluster, as a part of a GPU may not.
+class cluster_refused : public error
+{
+public:
+    cluster_refused(const std::string& what, int size) : error(what), blocks(size) {}
+
+    int blocks;
+};
+
 /// Device memory, aligned to 256 bytes. It must outlive the work that uses it.
 class memory
 {

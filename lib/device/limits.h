@@ -20,11 +20,10 @@ struct limits {
     std::size_t shared_bytes_per_block = 0; ///< The most that a kernel can opt in to.
     std::size_t shared_bytes_per_processor = 0;
     int blocks_per_processor = 32;
-    /// The L2 cache in which a block may wait for what earlier blocks of its launch
-    /// write. 0 unless blocks are known to start in order.
-    std::size_t chain_cache_bytes = 0;
-    /// The most blocks that can run at once as a cluster, and write to each other's
-    /// shared memory.
+    /// The L2 cache, in which chained passes meet. With 0, none are chained.
+    std::size_t cache_bytes = 0;
+    /// The most blocks that the chip can run as a cluster, which write to each other's
+    /// shared memory. Whether one kernel's cluster fits is known only once it is loaded.
     int cluster_blocks = 1;
     /// One processor's share of the memory's peak rate.
     double memory_bytes_per_cycle = usual_memory_bytes_per_cycle;
@@ -34,14 +33,16 @@ struct limits {
 inline limits nvidia_like_limits()
 {
     limits hopper{ "sm_90", 32, 132, 1024, 2048, 65536, 227 << 10, 228 << 10 };
-    hopper.chain_cache_bytes = 50 << 20;
+    hopper.cache_bytes = 50 << 20;
     hopper.cluster_blocks = 16;
     return hopper;
 }
 
 inline limits amd_like_limits()
 {
-    return { "gfx90a", 64, 104, 1024, 2048, 131072, 64 << 10, 64 << 10 };
+    limits instinct{ "gfx90a", 64, 104, 1024, 2048, 131072, 64 << 10, 64 << 10 };
+    instinct.cache_bytes = 8 << 20;
+    return instinct;
 }
 
 } // namespace gr::gpufft::device

@@ -97,9 +97,15 @@ private:
         const auto key = d_codes.key(spec);
         const auto shared = slot_for(key + std::to_string(spec.shared_bytes));
         const std::lock_guard lock(shared->mutex);
-        if (!shared->built)
+        if (!shared->built) {
+            auto loaded = load_code(key, spec);
+            if (!loaded.cluster_fits)
+                throw cluster_refused(name() + ": there is no room for a cluster of " +
+                                          std::to_string(spec.cluster_blocks) + " blocks",
+                                      spec.cluster_blocks);
             shared->built =
-                std::make_unique<resources::kernel>(d_owner, load_code(key, spec), spec);
+                std::make_unique<resources::kernel>(d_owner, std::move(loaded), spec);
+        }
         return { shared, shared->built.get() };
     }
 
@@ -138,9 +144,9 @@ private:
                         std::to_string(spec.cluster_blocks) +
                         " blocks, and the limit is " +
                         std::to_string(most.cluster_blocks));
-        if (spec.shared_bytes > most.shared_bytes_per_block)
+        if (spec.all_shared_bytes() > most.shared_bytes_per_block)
             throw error(name() + ": " + spec.type + " needs " +
-                        std::to_string(spec.shared_bytes) +
+                        std::to_string(spec.all_shared_bytes()) +
                         " bytes of shared memory, and a block has " +
                         std::to_string(most.shared_bytes_per_block));
     }

@@ -48,6 +48,7 @@ struct chain_link {
 
 struct chain_arguments {
     chain_link links[max_chain_links];
+    unsigned* tickets;  ///< Drawn so far; zero at the start.
     unsigned* finished; ///< Blocks, by [link][slice]; zero at the start.
     unsigned blocks_per_round;
     unsigned slices;

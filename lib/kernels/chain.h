@@ -5,8 +5,9 @@
 // reads it. The batch is cut into slices of frames. Each round of blocks takes one slice
 // through each pass, a later pass trailing the one before it by 'lag' slices.
 //
-// A block waits only for blocks with lower numbers, so this is only for devices that
-// start blocks in order.
+// No vendor promises the order in which blocks start, so a block's work follows from a
+// ticket that it draws once it is running. It waits only for lower tickets, whose holders
+// are running too.
 
 #include "transform.h"
 
@@ -18,11 +19,27 @@ struct chain_kernel {
 
     static GPUFFT_INLINE void run(const arguments& given)
     {
-        const unsigned round = block_index() / given.blocks_per_round;
-        dispatch<0, Passes...>(given, round, block_index() % given.blocks_per_round);
+        const unsigned ticket = block_ticket(given.tickets);
+        dispatch<0, Passes...>(
+            given, ticket / given.blocks_per_round, ticket % given.blocks_per_round);
     }
 
 private:
+    /// Tens of seconds. Only a fault makes a block wait for more than microseconds.
+    static constexpr unsigned most_polls = 1U << 26U;
+
+    static GPUFFT_INLINE unsigned block_ticket(unsigned* tickets)
+    {
+        auto* const drawn = shared_memory<unsigned>();
+        if (thread_index() == 0) {
+            *drawn = draw_ticket(tickets);
+        }
+        barrier();
+        const unsigned ticket = *drawn;
+        barrier(); // The passes use the same memory.
+        return ticket;
+    }
+
     template <int Step, class Pass, class... Later>
     static GPUFFT_INLINE void
     dispatch(const arguments& given, unsigned round, unsigned tile)
@@ -61,7 +78,11 @@ private:
     static GPUFFT_INLINE void wait_for(const unsigned* finished, unsigned blocks)
     {
         if (thread_index() == 0) {
-            while (acquire(finished) < blocks) {
+            for (unsigned polls = 0; acquire(finished) < blocks; ++polls) {
+                if (polls == most_polls) {
+                    fail_launch();
+                }
+                let_others_run();
             }
         }
         barrier();

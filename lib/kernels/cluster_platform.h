@@ -4,6 +4,7 @@
 // How the blocks of a cluster hand values to each other, once in a kernel. Every thread
 // calls open(), make_room(), send() for each of its values, and receive().
 
+#include "cluster_counter.h"
 #include "complex.h"
 
 namespace gr::gpufft::kernels::cluster {
@@ -22,10 +23,19 @@ GPUFFT_INLINE void send(int block, complex<Real>* place, complex<Real> value)
 
 #else
 
-// Each block counts the bytes that reach it. That needs no fence, and no block waits for
-// any but its own values. Two waits below are weaker than PTX's memory model asks, for 5
-// to 10% of the speed: they rely on Hopper never caching shared memory, and on a block's
-// barrier completing its reads. Check both before enabling clusters on another chip.
+// Each block counts the bytes that reach it, so none waits for any but its own values.
+// Both handovers are a release and an acquire at the cluster's scope, as PTX's memory
+// model asks. From CUDA 12.8 these can be confined to shared memory, which spares a wait
+// for global memory and leaves the tables in the L1 cache.
+#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
+#define GPUFFT_RELEASE_SHARED "fence.release.sync_restrict::shared::cta.cluster;"
+#define GPUFFT_ACQUIRE_SHARED "fence.acquire.sync_restrict::shared::cluster.cluster;"
+#define GPUFFT_WAIT_ORDER ".relaxed.cluster"
+#else
+#define GPUFFT_RELEASE_SHARED "fence.acq_rel.cluster;"
+#define GPUFFT_ACQUIRE_SHARED ""
+#define GPUFFT_WAIT_ORDER ".acquire.cluster"
+#endif
 
 GPUFFT_INLINE unsigned address_of(const void* shared)
 {
@@ -34,8 +44,7 @@ GPUFFT_INLINE unsigned address_of(const void* shared)
 
 GPUFFT_INLINE unsigned counter()
 {
-    // Padded, so that the shared memory behind it starts on a whole row of banks.
-    __shared__ uint64 bytes_due[16];
+    __shared__ uint64 bytes_due[cluster_counter_bytes / sizeof(uint64)];
     return address_of(bytes_due);
 }
 
@@ -57,12 +66,12 @@ GPUFFT_INLINE void open()
     }
 }
 
-/// Waits until every block has started, and is done with its shared memory.
+/// Waits until every block has started, and is done with its shared memory. Without the
+/// release, a thread's last reads can be overtaken by another block's values.
 GPUFFT_INLINE void make_room()
 {
-    barrier();
-    asm volatile("barrier.cluster.arrive.relaxed.aligned;"
-                 "barrier.cluster.wait.aligned;"
+    asm volatile(GPUFFT_RELEASE_SHARED "barrier.cluster.arrive.relaxed.aligned;"
+                                       "barrier.cluster.wait.acquire.aligned;"
                  :
                  :
                  : "memory");
@@ -89,8 +98,7 @@ GPUFFT_INLINE void send(int block, complex<Real>* place, complex<Real> value)
     }
 }
 
-/// Waits until this block has been sent so many bytes. The wait has only the block's
-/// scope, as the cluster's would empty the L1 cache.
+/// Waits until this block has been sent so many bytes. Each send() is a release.
 GPUFFT_INLINE void receive(int bytes)
 {
     if (thread_index() == 0) {
@@ -101,12 +109,14 @@ GPUFFT_INLINE void receive(int bytes)
     }
     for (int arrived = 0; arrived == 0;) {
         asm volatile("{ .reg .pred done;"
-                     "mbarrier.try_wait.parity.shared::cta.b64 done, [%1], 0;"
+                     "mbarrier.try_wait.parity" GPUFFT_WAIT_ORDER
+                     ".shared::cta.b64 done, [%1], 0;"
                      "selp.s32 %0, 1, 0, done; }"
                      : "=r"(arrived)
                      : "r"(counter())
                      : "memory");
     }
+    asm volatile(GPUFFT_ACQUIRE_SHARED : : : "memory");
 }
 
 #endif

@@ -84,6 +84,34 @@ GPUFFT_INLINE void prefetch([[maybe_unused]] const void* address)
 #endif
 }
 
+/// Ends the launch, so that the host's next wait fails.
+GPUFFT_INLINE void fail_launch()
+{
+#ifdef __CUDACC_RTC__
+    __trap();
+#else
+    __builtin_trap();
+#endif
+}
+
+/// For a thread that waits for another block. A real device runs both at once.
+GPUFFT_INLINE void let_others_run()
+{
+#ifdef GPUFFT_EMULATED
+    emulated_wait();
+#endif
+}
+
+/// The next of a launch's numbers. It orders no other access.
+GPUFFT_INLINE unsigned draw_ticket(unsigned* tickets)
+{
+    const unsigned ticket = atomicAdd(tickets, 1U);
+#ifdef GPUFFT_EMULATED
+    emulated_fall_behind();
+#endif
+    return ticket;
+}
+
 /// Adds one to a counter, after all that the block has written can be seen everywhere.
 GPUFFT_INLINE void count_and_release(unsigned* counter)
 {

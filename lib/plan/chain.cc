@@ -16,9 +16,10 @@ constexpr std::size_t slice_bytes = 1 << 20;
 constexpr std::size_t cache_divisor = 7;
 /// With less, blocks start before their input is finished, and wait.
 constexpr std::size_t least_bytes_per_processor = 48 << 10;
-/// Measured: how much faster memory seems to a chain, and what its waiting costs.
+/// Measured: how much faster memory seems to a chain, and what its tickets and its
+/// waiting cost.
 constexpr double cache_gain = 1.6;
-constexpr double waiting_cost = 1.27;
+constexpr double waiting_cost = 1.34;
 /// Blocks no larger than this are the likeliest to match, and to fit a processor twice.
 constexpr int small_block = 256;
 /// Few, since this search comes on top of the usual one.
@@ -48,6 +49,7 @@ device::kernel_spec joined(const std::vector<step>& steps)
         all.resident_blocks = std::min(all.resident_blocks, pass->kernel.resident_blocks);
         all.shared_bytes = std::max(all.shared_bytes, pass->kernel.shared_bytes);
     }
+    all.shared_bytes = std::max(all.shared_bytes, sizeof(unsigned)); // For the ticket.
     all.header = "chain.h";
     all.type = instance("chain_kernel", all.type);
     return all;
@@ -61,11 +63,11 @@ std::size_t frame_bytes(const program& whole)
 bool fits_cache(const program& whole, const device::limits& limits)
 {
     const std::size_t passes = whole.steps.size();
-    const std::size_t cache_bytes = limits.chain_cache_bytes / cache_divisor;
+    const std::size_t usable = limits.cache_bytes / cache_divisor;
     // With so few passes no scratch buffer serves two axes, whose frames could collide.
     return passes >= 2 && passes <= kernels::max_chain_links &&
-           cache_bytes >= least_bytes_per_processor * limits.processors &&
-           frame_bytes(whole) * passes <= cache_bytes;
+           usable >= least_bytes_per_processor * limits.processors &&
+           frame_bytes(whole) * passes <= usable;
 }
 
 std::optional<program> chained(const program_builder& build, route_planner& routes)
@@ -83,9 +85,8 @@ std::optional<program> chained(const program_builder& build, route_planner& rout
         linked.kernel.shared_bytes > limits.shared_bytes_per_block) {
         return std::nullopt;
     }
-    linked.lag =
-        divide_up(2 * (limits.chain_cache_bytes / cache_divisor) / whole.steps.size(),
-                  linked.slice_frames * frame_bytes(whole));
+    linked.lag = divide_up(2 * (limits.cache_bytes / cache_divisor) / whole.steps.size(),
+                           linked.slice_frames * frame_bytes(whole));
     whole.chain = linked;
     whole.description += ", chained in one launch";
     return whole;

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plan/cluster.h"
 
+#include "kernels/cluster_counter.h"
 #include "plan/factors.h"
+#include "plan/resources.h"
 
 #include <algorithm>
 #include <cmath>
@@ -72,6 +74,15 @@ double handover_factor(const line_choice& columns)
                     (run % 128 != 0 ? 0.07 : 0) + (run % 32 != 0 ? 0.16 : 0));
 }
 
+/// A block's lines, in either pass, also hold all that it is sent.
+std::size_t shared_bytes(const line_choice& pass)
+{
+    const int line =
+        std::max(shared_elements_bound(pass.task, pass.plan), pass.task.length);
+    return std::size_t{ 1 } * line * pass.plan.lines * pass.task.element_bytes() +
+           kernels::cluster_counter_bytes;
+}
+
 std::optional<route> route_for(const line_planner& lines,
                                const std::vector<line_task>& tasks,
                                const division& shape,
@@ -88,7 +99,8 @@ std::optional<route> route_for(const line_planner& lines,
                               false,
                               task.out.staged == staging::required };
         const auto choice = lines.complete(task, tile);
-        if (!choice) {
+        if (!choice ||
+            blocks_that_share(lines.limits(), shared_bytes(*choice)) < resident_blocks) {
             return std::nullopt;
         }
         found.passes.push_back(*choice);

@@ -93,6 +93,16 @@ int shared_elements_bound(const line_task& task, const line_plan& plan)
     return task.length + padding + std::min(task.length / 2 + 2, 16);
 }
 
+int blocks_that_share(const device::limits& limits, std::size_t shared_bytes)
+{
+    if (shared_bytes > limits.shared_bytes_per_block) {
+        return 0;
+    }
+    return std::max(1,
+                    static_cast<int>(limits.shared_bytes_per_processor /
+                                     (shared_bytes + reserved_shared_bytes)));
+}
+
 int blocks_that_fit(const device::limits& limits,
                     const line_task& task,
                     const line_plan& plan,
@@ -100,8 +110,7 @@ int blocks_that_fit(const device::limits& limits,
 {
     const std::size_t shared = std::size_t{ 1 } * shared_elements_bound(task, plan) *
                                plan.lines * task.element_bytes();
-    if (plan.threads() > limits.threads_per_block || registers > max_registers ||
-        shared > limits.shared_bytes_per_block) {
+    if (plan.threads() > limits.threads_per_block || registers > max_registers) {
         return 0;
     }
     const int warps = warps_in(limits, plan.threads());
@@ -109,10 +118,8 @@ int blocks_that_fit(const device::limits& limits,
         static_cast<int>(round_up(registers, register_granule)) * limits.warp_size;
     const int by_registers =
         limits.registers_per_processor / schedulers / per_warp * schedulers / warps;
-    const auto by_shared = static_cast<int>(limits.shared_bytes_per_processor /
-                                            (shared + reserved_shared_bytes));
     return std::min({ by_registers,
-                      std::max(by_shared, 1),
+                      blocks_that_share(limits, shared),
                       limits.threads_per_processor / limits.warp_size / warps,
                       limits.blocks_per_processor });
 }

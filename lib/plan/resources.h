@@ -22,6 +22,9 @@ int registers_available(const device::limits& limits, int threads, int blocks);
 /// The most elements of shared memory that one line may take, padding included.
 int shared_elements_bound(const line_task& task, const line_plan& plan);
 
+/// How many blocks fit a processor with this much shared memory each; 0 if none.
+int blocks_that_share(const device::limits& limits, std::size_t shared_bytes);
+
 /// How many blocks fit a processor with this many registers per thread; 0 if none.
 int blocks_that_fit(const device::limits& limits,
                     const line_task& task,

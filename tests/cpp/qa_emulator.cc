@@ -21,6 +21,7 @@ class qa_emulator : public CppUnit::TestFixture
     CPPUNIT_TEST(shows_a_missing_barrier);
     CPPUNIT_TEST(catches_a_divergent_barrier);
     CPPUNIT_TEST(refuses_clusters_that_cannot_run);
+    CPPUNIT_TEST(shows_blocks_that_trust_their_order);
     CPPUNIT_TEST(catches_bad_accesses);
     CPPUNIT_TEST(keeps_memories_apart);
     CPPUNIT_TEST(poisons_new_memory);
@@ -95,6 +96,28 @@ private:
         assert_throws("part of a cluster", [&] { run_probe(*d_gpu, spec, 3); });
         spec.cluster_blocks = d_gpu->limits().cluster_blocks + 1;
         assert_throws("needs clusters of 17", [&] { d_gpu->load({ spec }); });
+    }
+
+    void shows_blocks_that_trust_their_order()
+    {
+        constexpr std::size_t blocks = 5;
+        const auto relay = [&](const std::string& options) {
+            const auto spec = probe("relay_probe<" + options + ">");
+            std::vector<float> values(1 + 2 * blocks);
+            const auto memory = d_gpu->allocate(values.size() * sizeof(float));
+            const probe_arguments arguments{ nullptr, memory->data() };
+            const auto stream = d_gpu->make_stream();
+            stream->zero(memory->data(), values.size() * sizeof(float));
+            stream->launch(
+                *d_gpu->load({ spec }).front(), blocks, &arguments, sizeof arguments);
+            stream->download(
+                values.data(), memory->data(), values.size() * sizeof(float));
+            stream->synchronize();
+            return values[2 * blocks];
+        };
+        CPPUNIT_ASSERT_EQUAL(float{ blocks }, relay("true, true"));
+        CPPUNIT_ASSERT(relay("true, false") < blocks);
+        assert_throws("a block that has not started", [&] { relay("false, true"); });
     }
 
     void catches_bad_accesses()

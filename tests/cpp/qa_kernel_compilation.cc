@@ -16,6 +16,19 @@ namespace gr::gpufft::test {
 
 namespace {
 
+/// With a cache so large that any device would chain the passes.
+device::kernel_spec chain_kernel(device::limits limits)
+{
+    limits.cache_bytes = 64 << 20;
+    limits.memory_bytes_per_cycle /= 2;
+    const plan::cost_model model(limits);
+    plan::route_planner routes(model);
+    const auto request = transform_of({ 256, 256 }, plan::transform_kind::complex);
+    const device::kernel_spec spec = plan_transform(routes, request).kernels().front();
+    CPPUNIT_ASSERT_EQUAL(std::string("chain.h"), spec.header);
+    return spec;
+}
+
 /// One kernel for each template and stage that any case names.
 std::vector<device::kernel_spec> covering_kernels(const device::limits& limits)
 {
@@ -36,7 +49,7 @@ std::vector<device::kernel_spec> covering_kernels(const device::limits& limits)
         add(program.groups);
         all.push_back(program.averages);
     }
-    add(plan_transform(routes, transform_of({ 262144 }, plan::transform_kind::complex)));
+    all.push_back(chain_kernel(limits));
     for (const precision type : { precision::f16, precision::bf16 }) {
         add(plan_transform(routes,
                            transform_of({ 4096 }, plan::transform_kind::complex, type)));

@@ -58,8 +58,8 @@ void check_launches(const plan::program& program, const device::limits& limits)
         CPPUNIT_ASSERT_MESSAGE(kernel.type, kernel.threads <= limits.threads_per_block);
         CPPUNIT_ASSERT_MESSAGE(kernel.type,
                                kernel.cluster_blocks <= limits.cluster_blocks);
-        CPPUNIT_ASSERT_MESSAGE(kernel.type,
-                               kernel.shared_bytes <= limits.shared_bytes_per_block);
+        CPPUNIT_ASSERT_MESSAGE(
+            kernel.type, kernel.all_shared_bytes() <= limits.shared_bytes_per_block);
         CPPUNIT_ASSERT_MESSAGE(kernel.type,
                                kernel.threads * kernel.resident_blocks <=
                                    limits.threads_per_processor);

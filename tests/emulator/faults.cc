@@ -63,6 +63,7 @@ struct state {
                                      "delay_us" })
             values[counter] = 0;
         values["memory_bytes"] = std::int64_t{ 8 } << 30;
+        values["cluster_blocks"] = 16;
         ++values["resets"];
         was_reset.notify_all();
     }

@@ -2,9 +2,9 @@
 #include "grid.h"
 
 #include "guarded_memory.h"
+#include "stack_pool.h"
 
 #include <boost/context/fiber.hpp>
-#include <boost/context/protected_fixedsize_stack.hpp>
 
 #include <csignal>
 #include <cstdio>
@@ -16,61 +16,39 @@
 namespace gr::gpufft::emulator {
 namespace {
 
-namespace context = boost::context;
-
 constexpr std::size_t shared_alignment = 16;
 
-/// Mapping a stack costs far more than running a thread does, so they are kept.
-class stack_pool
-{
-public:
-    stack_pool() = default;
-    stack_pool(const stack_pool&) = delete;
-    stack_pool& operator=(const stack_pool&) = delete;
-    ~stack_pool()
-    {
-        for (auto& stack : d_stacks)
-            d_source.deallocate(stack);
-    }
-
-    /// A stack allocator for one fiber.
-    struct loan {
-        context::stack_context stack;
-        context::stack_context allocate() const { return stack; }
-        void deallocate(context::stack_context& /*returned*/) const {}
-    };
-
-    loan lend(unsigned thread)
-    {
-        while (d_stacks.size() <= thread)
-            d_stacks.push_back(d_source.allocate());
-        // Staggered, or the tops of all stacks would compete for the same cache sets.
-        constexpr std::size_t stagger = 256, steps = 16;
-        auto stack = d_stacks[thread];
-        stack.sp = static_cast<char*>(stack.sp) - thread % steps * stagger;
-        stack.size -= thread % steps * stagger;
-        return { stack };
-    }
-
-private:
-    context::protected_fixedsize_stack d_source{ 256 << 10 };
-    std::vector<context::stack_context> d_stacks;
+/// Why a thread has stopped.
+enum class stop {
+    barrier,
+    cluster_barrier,
+    returned,
+    fell_behind,
+    waiting,
+    misaligned,
+    miscounted
 };
 
-/// Each fiber is one thread of every cluster in turn. Most clusters are a single block.
-class grid
+struct launch {
+    const kernel_link& kernel;
+    const device::kernel_spec& spec;
+    device::backend::launch_shape shape;
+    const void* argument;
+};
+
+/// Runs one cluster after another, with a fiber for each thread. Most clusters are a
+/// single block.
+class processor
 {
 public:
-    grid(const kernel_link& kernel,
-         const device::kernel_spec& spec,
-         device::backend::launch_shape shape,
-         const void* argument)
-        : d_name(spec.type), d_state(*kernel.state)
+    /// Processors with different numbers can be part-way through a cluster at once.
+    processor(const launch& work, unsigned number)
+        : d_name(work.spec.type), d_state(*work.kernel.state)
     {
         d_state = { {},
                     {},
-                    { shape.threads, 1, 1 },
-                    { shape.blocks, 1, 1 },
+                    { work.shape.threads, 1, 1 },
+                    { work.shape.blocks, 1, 1 },
                     nullptr,
                     [] { running->pause(stop::barrier); },
                     [] { running->pause(stop::cluster_barrier); },
@@ -78,48 +56,78 @@ public:
                         running->send(block, place, value, bytes);
                     },
                     [](int bytes) { running->receive(bytes); },
+                    [] { running->pause(stop::fell_behind); },
+                    [] { running->pause(stop::waiting); },
                     [](const void* /*address*/) { running->pause(stop::misaligned); } };
-        if (shape.blocks % spec.cluster_blocks != 0)
-            fail("a launch ends with part of a cluster");
-        for (int block = 0; block < spec.cluster_blocks; ++block)
-            d_shared.emplace_back(shape.shared_bytes, shared_alignment);
+        for (int block = 0; block < work.spec.cluster_blocks; ++block)
+            d_shared.emplace_back(work.shape.shared_bytes, shared_alignment);
         thread_local stack_pool stacks;
-        for (unsigned thread = 0; thread < shape.threads * d_shared.size(); ++thread)
+        const auto threads = static_cast<unsigned>(work.shape.threads * d_shared.size());
+        for (unsigned thread = 0; thread < threads; ++thread)
             d_threads.emplace_back(std::allocator_arg,
-                                   stacks.lend(thread),
+                                   stacks.lend(number * threads + thread),
                                    [=](context::fiber&& scheduler) -> context::fiber {
                                        d_scheduler = std::move(scheduler);
                                        for (;;) {
-                                           kernel.run(argument);
+                                           work.kernel.run(work.argument);
                                            pause(stop::returned);
                                        }
                                    });
-        running = this;
     }
-    grid(const grid&) = delete;
-    grid& operator=(const grid&) = delete;
+    processor(const processor&) = delete;
+    processor& operator=(const processor&) = delete;
 
     /// Unwinding a fiber is slow, and impossible inside a kernel. They own nothing, so
     /// they are forgotten.
-    ~grid()
+    ~processor()
     {
         running = nullptr;
         for (auto& thread : d_threads)
             new (&thread) context::fiber;
     }
 
-    void run()
+    bool is_idle() const { return d_stop == stop::returned; }
+
+    void start(unsigned first_block)
     {
-        for (unsigned first = 0; first < d_state.blocks.x; first += d_shared.size()) {
-            for (auto& shared : d_shared)
-                shared.poison();
-            d_received.assign(d_shared.size(), 0);
-            while (run_cluster(first) != stop::returned) {
-            }
+        for (auto& shared : d_shared)
+            shared.poison();
+        d_received.assign(d_shared.size(), 0);
+        d_first_block = first_block;
+        enter_block(0);
+    }
+
+    /// Runs until the cluster has returned, or one of its threads gives way. Each block
+    /// runs as far as it can before the next, so a missing wait shows.
+    stop advance()
+    {
+        running = this;
+        for (;;) {
+            resume_thread();
+            if (d_stop == stop::fell_behind || d_stop == stop::waiting)
+                return d_stop;
+            require_same_stop(d_block_stop);
+            if (++d_turn < d_state.threads.x)
+                continue;
+            d_turn = 0;
+            d_block_stop.reset();
+            d_backwards = !d_backwards;
+            if (d_stop != stop::barrier && leave_block() && is_idle())
+                return d_stop;
         }
+    }
+
+    void check_shared_memory() const
+    {
         for (const auto& shared : d_shared)
             if (!shared.gaps_are_intact())
                 fail("a write went outside shared memory");
+    }
+
+    [[noreturn]] void fail(const std::string& what) const
+    {
+        throw device::error(what + " in block " + std::to_string(d_state.block.x) +
+                            " of " + d_name);
     }
 
     static void describe_crash()
@@ -133,40 +141,36 @@ public:
     }
 
 private:
-    enum class stop { barrier, cluster_barrier, returned, misaligned, miscounted };
-
-    /// Each block runs as far as it can before the next, so a missing wait shows.
-    stop run_cluster(unsigned first_block)
+    void enter_block(unsigned rank)
     {
-        std::optional<stop> common;
-        for (unsigned rank = 0; rank < d_shared.size(); ++rank) {
-            d_state.block.x = first_block + rank;
-            d_state.shared_memory = d_shared[rank].data();
-            // A missing barrier shows in one order of threads or in the other.
-            bool backwards = d_state.block.x % 2 == 0;
-            while (run_block(rank, backwards) == stop::barrier)
-                backwards = !backwards;
-            require_same_stop(common);
-        }
-        return d_stop;
+        d_rank = rank;
+        // A missing barrier shows in one order of threads or in the other.
+        d_backwards = (d_first_block + rank) % 2 == 0;
     }
 
-    stop run_block(unsigned rank, bool backwards)
+    /// Whether it was the cluster's last.
+    bool leave_block()
     {
-        std::optional<stop> common;
+        require_same_stop(d_cluster_stop);
+        enter_block((d_rank + 1) % d_shared.size());
+        if (d_rank == 0)
+            d_cluster_stop.reset();
+        return d_rank == 0;
+    }
+
+    void resume_thread()
+    {
         const unsigned count = d_state.threads.x;
-        for (unsigned turn = 0; turn < count; ++turn) {
-            d_state.thread.x = backwards ? count - 1 - turn : turn;
-            auto& thread = d_threads[rank * count + d_state.thread.x];
-            thread = std::move(thread).resume();
-            if (d_stop == stop::misaligned)
-                fail("thread " + std::to_string(d_state.thread.x) +
-                     " made a misaligned access");
-            if (d_stop == stop::miscounted)
-                fail("the bytes that were awaited are not those that were sent");
-            require_same_stop(common);
-        }
-        return d_stop;
+        d_state.block.x = d_first_block + d_rank;
+        d_state.thread.x = d_backwards ? count - 1 - d_turn : d_turn;
+        d_state.shared_memory = d_shared[d_rank].data();
+        auto& thread = d_threads[d_rank * count + d_state.thread.x];
+        thread = std::move(thread).resume();
+        if (d_stop == stop::misaligned)
+            fail("thread " + std::to_string(d_state.thread.x) +
+                 " made a misaligned access");
+        if (d_stop == stop::miscounted)
+            fail("the bytes that were awaited are not those that were sent");
     }
 
     void require_same_stop(std::optional<stop>& common) const
@@ -193,17 +197,11 @@ private:
     void receive(int bytes)
     {
         pause(stop::cluster_barrier);
-        if (d_received.at(d_state.block.x % d_shared.size()) != bytes)
+        if (d_received.at(d_rank) != bytes)
             pause(stop::miscounted);
     }
 
-    [[noreturn]] void fail(const std::string& what) const
-    {
-        throw device::error(what + " in block " + std::to_string(d_state.block.x) +
-                            " of " + d_name);
-    }
-
-    static inline thread_local grid* running = nullptr;
+    static inline thread_local processor* running = nullptr;
 
     const std::string& d_name;
     thread_state& d_state;
@@ -211,15 +209,56 @@ private:
     std::vector<int> d_received;         ///< Bytes, likewise.
     std::vector<context::fiber> d_threads;
     context::fiber d_scheduler;
+    unsigned d_first_block = 0;
+    unsigned d_rank = 0; ///< Of the block whose turn it is.
+    unsigned d_turn = 0; ///< Of its threads.
+    bool d_backwards = false;
     stop d_stop = stop::returned; ///< Of the thread that ran last.
+    std::optional<stop> d_block_stop;
+    std::optional<stop> d_cluster_stop;
 };
+
+/// Starts clusters from the last to the first. The first processor's block falls behind
+/// where it offers to, and the second processor then runs blocks until one has to wait.
+void run_all(const launch& work)
+{
+    unsigned unstarted = work.shape.blocks;
+    const auto take_work = [&](processor& unit) {
+        if (unit.is_idle() && unstarted != 0) {
+            unstarted -= work.spec.cluster_blocks;
+            unit.start(unstarted);
+            return true;
+        }
+        return !unit.is_idle();
+    };
+    processor first(work, 0);
+    std::optional<processor> second;
+    while (take_work(first)) {
+        const stop why = first.advance();
+        if (why == stop::returned)
+            continue;
+        if (!second)
+            second.emplace(work, 1);
+        bool finished_one = false;
+        while (take_work(*second) && second->advance() != stop::waiting)
+            finished_one = finished_one || second->is_idle();
+        if (why == stop::waiting && !finished_one)
+            first.fail("a wait is for a block that has not started");
+    }
+    while (second && take_work(*second))
+        if (second->advance() == stop::waiting)
+            second->fail("a wait is for what no block does");
+    first.check_shared_memory();
+    if (second)
+        second->check_shared_memory();
+}
 
 struct sigaction earlier_action = {};
 
 /// The access is made again when this returns, and goes to whoever came before us.
 void on_crash(int signal)
 {
-    grid::describe_crash();
+    processor::describe_crash();
     ::sigaction(signal, &earlier_action, nullptr);
 }
 
@@ -238,7 +277,9 @@ void run_grid(const kernel_link& kernel,
               const void* argument)
 {
     [[maybe_unused]] static const bool caught = catch_crashes();
-    grid(kernel, spec, shape, argument).run();
+    if (shape.blocks % spec.cluster_blocks != 0)
+        throw device::error("a launch of " + spec.type + " ends with part of a cluster");
+    run_all({ kernel, spec, shape, argument });
 }
 
 } // namespace gr::gpufft::emulator

@@ -90,7 +90,10 @@ public:
                                 const device::kernel_spec& spec) override
     {
         enter("load", d_name);
-        return { counted("live_kernels", std::make_shared<host_kernel>(code, spec)) };
+        return { counted("live_kernels", std::make_shared<host_kernel>(code, spec)),
+                 0,
+                 0,
+                 spec.cluster_blocks <= value("cluster_blocks") };
     }
 
     void copy(void* stream,
@@ -239,7 +242,7 @@ private:
 } // namespace
 } // namespace gr::gpufft::emulator
 
-gr::gpufft::device::backend::module* gpufft_backend_v2()
+gr::gpufft::device::backend::module* gpufft_backend_v3()
 {
     static auto* const module = new gr::gpufft::emulator::emulator_module;
     return module;

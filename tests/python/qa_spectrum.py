@@ -33,7 +33,12 @@ class qa_spectrum:
                 self.assertEqual(len(expected), 3)
                 # A minimum or a lone frame has nulls too deep for 0.001 dB in f32.
                 shallow = detector != "min" and options["average"] > 2
-                if shallow and precision in ("f32", "f64"):
+                if precision == "f64":
+                    # Two roundings of a transform, in the power that is its square.
+                    bound = 2 * support.error_bound(self.device, precision, size)
+                    checks.assert_output(actual, np.sqrt(expected),
+                                         "db" if db else "power", precision, bound)
+                elif shallow and precision == "f32":
                     levels = actual if db else 10 * np.log10(actual)
                     checks.assert_levels(levels, expected)
                 else:
@@ -64,6 +69,9 @@ class qa_spectrum:
 
     def test_a_prime_size(self):
         self.check(139, "rf32", hop=70, precision="f64")
+
+    def test_f64_is_exact_to_f64(self):
+        self.check(1024, "cf64", DETECTORS, db=False, precision="f64", average=40)
 
     def test_a_size_beyond_one_kernel(self):
         self.check(65536, "ci8", hop=10_000, average=3)

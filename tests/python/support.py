@@ -56,10 +56,11 @@ def on_each_device(cases):
 def random_cases(device, on_cpu):
     """A seeded generator for each case of a random sweep.
 
-    Any device but the CPU compiles kernels for each case, so it gets just one, unless
-    GPUFFT_TEST_SWEEP asks for more.
+    Any device but the CPU compiles kernels for each case, so the emulator gets just a
+    few, and a GPU some more, unless GPUFFT_TEST_SWEEP asks for another number.
     """
-    wanted = int(os.environ.get("GPUFFT_TEST_SWEEP", "1"))
+    usual = 12 if device.startswith("gpu") else 4
+    wanted = int(os.environ.get("GPUFFT_TEST_SWEEP", usual))
     count = max(on_cpu, wanted) if device == "cpu" else wanted
     return [np.random.default_rng(seed) for seed in range(count)]
 

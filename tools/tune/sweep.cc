@@ -30,7 +30,7 @@ constexpr double nominal_clock = 1.75e9; // Only ratios of cycles matter.
 /// Passes are timed one by one.
 device::limits with_passes_apart(device::limits limits)
 {
-    limits.chain_cache_bytes = 0;
+    limits.cache_bytes = 0;
     limits.cluster_blocks = 1;
     return limits;
 }

@@ -121,9 +121,14 @@ public:
                 [&] { return hipFuncGetAttribute(&value, which, function); });
             return value;
         };
+        int clusters = 1;
+        if (spec.cluster_blocks > 1)
+            run("asking whether a cluster fits",
+                [&] { return vendor::count_clusters(function, spec, clusters); });
         return { handle(loaded, function),
                  attribute(HIP_FUNC_ATTRIBUTE_NUM_REGS),
-                 attribute(HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES) };
+                 attribute(HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES),
+                 clusters > 0 };
     }
 
     void copy(void* stream,

@@ -50,7 +50,7 @@ private:
 } // namespace
 } // namespace gr::gpufft::device::hip
 
-gr::gpufft::device::backend::module* gpufft_backend_v2()
+gr::gpufft::device::backend::module* gpufft_backend_v3()
 {
     static auto* const module = new gr::gpufft::device::hip::hip_module;
     return module;

@@ -70,6 +70,9 @@ void describe(int ordinal, backend::description& description);
 /// Lifts the limits that a kernel must ask to pass.
 hipError_t raise_limits(hipFunction_t function, const kernel_spec& spec);
 
+/// How many of a kernel's clusters the device can run at once.
+hipError_t count_clusters(hipFunction_t function, const kernel_spec& spec, int& clusters);
+
 /// 0 without a driver.
 int driver_version();
 

@@ -25,7 +25,12 @@ GPUFFT_NVRTC(get_cubin_size, nvrtcGetCUBINSize)
 GPUFFT_NVRTC(get_ptx, nvrtcGetPTX)
 GPUFFT_NVRTC(get_ptx_size, nvrtcGetPTXSize)
 
-[[maybe_unused]] constexpr int portable_cluster_blocks = 8;
+#if CUDA_VERSION >= 12010
+GPUFFT_DRIVER(count_active_clusters, cuOccupancyMaxActiveClusters)
+
+constexpr int portable_cluster_blocks = 8;
+constexpr int most_cluster_blocks = 16;
+#endif
 
 void* as_pointer(CUdeviceptr address)
 {
@@ -135,16 +140,13 @@ void describe(int ordinal, backend::description& description)
         attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR);
     limits.blocks_per_processor =
         attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR);
-    limits.chain_cache_bytes = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
+    limits.cache_bytes = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
 #if CUDA_VERSION >= 12010
-    // cluster_platform.h is for Hopper alone. A cluster of 16 needs 16 processors in one
-    // of the chip's 7 or 8 parts, which only a whole card is sure to have.
-    constexpr int whole_card = 114;
+    // Clusters have been measured, and have passed the soak, on Hopper alone.
     if (limits.architecture == "sm_90" &&
         attribute(CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH) != 0 &&
         compiler_version() >= std::pair(12, 1))
-        limits.cluster_blocks =
-            limits.processors >= whole_card ? 16 : portable_cluster_blocks;
+        limits.cluster_blocks = most_cluster_blocks;
 #endif
     description.target = limits.architecture;
     description.most_grid_threads = std::numeric_limits<std::uint64_t>::max();
@@ -167,6 +169,24 @@ hipError_t raise_limits(hipFunction_t function, const kernel_spec& spec)
     return set_function_attribute(function,
                                   CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                   static_cast<int>(spec.shared_bytes));
+}
+
+hipError_t count_clusters([[maybe_unused]] hipFunction_t function,
+                          [[maybe_unused]] const kernel_spec& spec,
+                          int& clusters)
+{
+    clusters = 0;
+#if CUDA_VERSION >= 12010
+    CUlaunchConfig launch = {};
+    launch.gridDimX = static_cast<unsigned>(spec.cluster_blocks);
+    launch.blockDimX = static_cast<unsigned>(spec.threads);
+    launch.gridDimY = launch.gridDimZ = launch.blockDimY = launch.blockDimZ = 1;
+    launch.sharedMemBytes = static_cast<unsigned>(spec.shared_bytes);
+    const auto result = count_active_clusters(&clusters, function, &launch);
+    return result == CUDA_ERROR_INVALID_CLUSTER_SIZE ? CUDA_SUCCESS : result;
+#else
+    return CUDA_SUCCESS;
+#endif
 }
 
 int driver_version()

@@ -64,6 +64,14 @@ void describe(int ordinal, backend::description& description)
     limits.registers_per_processor = properties.regsPerBlock;
     limits.shared_bytes_per_block = properties.sharedMemPerBlock;
     limits.shared_bytes_per_processor = properties.sharedMemPerBlock;
+    limits.cache_bytes = static_cast<std::size_t>(properties.l2CacheSize);
+}
+
+hipError_t
+count_clusters(hipFunction_t /*function*/, const kernel_spec& /*spec*/, int& clusters)
+{
+    clusters = 0;
+    return hipSuccess;
 }
 
 /// A kernel may use all that there is without asking.

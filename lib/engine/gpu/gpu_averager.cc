@@ -23,13 +23,9 @@ public:
                  device::stream& stream,
                  const plan::cost_model& model,
                  const plan::spectrum_request& request)
-        : d_gpu(gpu),
-          d_stream(stream),
-          d_model(model),
-          d_request(request),
-          d_rows(gpu, stream)
+        : d_gpu(gpu), d_stream(stream), d_request(request), d_rows(gpu, stream)
     {
-        load_kernels();
+        load_kernels(model);
         d_state = gpu.allocate(state_rows() * d_plan.bins * sizeof(double));
         d_rows.at_least(row_bytes() * rows_per_group());
         upload_window();
@@ -75,9 +71,9 @@ public:
     std::string plan() const override { return d_plan.groups.description; }
 
 private:
-    void load_kernels()
+    void load_kernels(const plan::cost_model& model)
     {
-        plan::route_planner routes(d_model);
+        plan::route_planner routes(model);
         d_plan = plan::plan_spectrum(routes, d_request);
         std::vector<device::kernel_spec> specs{ d_plan.averages };
         for (const plan::step& step : d_plan.groups.steps) {
@@ -211,7 +207,6 @@ private:
 
     device::device& d_gpu;
     device::stream& d_stream;
-    const plan::cost_model& d_model;
     plan::spectrum_request d_request;
     plan::spectrum_program d_plan;
     std::unique_ptr<loaded_program> d_groups;

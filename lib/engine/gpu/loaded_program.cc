@@ -152,7 +152,10 @@ void loaded_program::launch_chain(const plan::chain& chain, const batch& work)
     const std::size_t slice_frames = std::min(chain.slice_frames, work.frames);
     const std::size_t slices = plan::divide_up(work.frames, slice_frames);
     const std::size_t lag = std::min(chain.lag, slices);
-    const std::size_t counter_bytes = d_steps.size() * slices * sizeof(unsigned);
+    // Every block draws a ticket, so that counter has a cache line to itself.
+    constexpr std::size_t ticket_words = 32;
+    const std::size_t counter_bytes =
+        (ticket_words + d_steps.size() * slices) * sizeof(unsigned);
 
     kernels::chain_arguments given{};
     for (std::size_t step = 0; step < d_steps.size(); ++step) {
@@ -164,10 +167,11 @@ void loaded_program::launch_chain(const plan::chain& chain, const batch& work)
                               static_cast<unsigned>(plan::divide_up(lines, each)) };
         given.blocks_per_round += given.links[step].blocks_per_slice;
     }
-    given.finished = reinterpret_cast<unsigned*>(d_counters.at_least(counter_bytes));
+    given.tickets = reinterpret_cast<unsigned*>(d_counters.at_least(counter_bytes));
+    given.finished = given.tickets + ticket_words;
     given.slices = static_cast<unsigned>(slices);
     given.lag = static_cast<unsigned>(lag);
-    d_stream.zero(given.finished, counter_bytes);
+    d_stream.zero(given.tickets, counter_bytes);
     const std::size_t rounds = slices + (d_steps.size() - 1) * lag;
     d_stream.launch(
         *d_steps.front().kernel, rounds * given.blocks_per_round, &given, sizeof given);

@@ -36,6 +36,24 @@ struct divergent_probe {
     }
 };
 
+/// Each block adds one to what the block before it has left. The output is a count of
+/// tickets, and then a flag and a value for each block.
+template <bool DrawsTicket, bool Waits>
+struct relay_probe {
+    using arguments = probe_arguments;
+    static GPUFFT_INLINE void run(const arguments& given)
+    {
+        if (thread_index() != 0)
+            return;
+        auto* const counters = reinterpret_cast<unsigned*>(given.output);
+        const int64 mine = 1 + 2 * (DrawsTicket ? draw_ticket(counters) : block_index());
+        while (Waits && mine > 1 && acquire(counters + mine - 2) == 0)
+            let_others_run();
+        given.output[mine + 1] = 1 + (mine > 1 ? given.output[mine - 1] : 0);
+        count_and_release(counters + mine);
+    }
+};
+
 struct wide_copy_probe {
     using arguments = probe_arguments;
     struct alignas(8) pair {

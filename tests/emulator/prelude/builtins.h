@@ -25,6 +25,8 @@ inline gr::gpufft::emulator::thread_state emulated_thread;
 inline void* emulated_shared_memory() { return emulated_thread.shared_memory; }
 inline void __syncthreads() { emulated_thread.barrier(); }
 inline void emulated_cluster_barrier() { emulated_thread.cluster_barrier(); }
+inline void emulated_fall_behind() { emulated_thread.fall_behind(); }
+inline void emulated_wait() { emulated_thread.wait(); }
 inline void emulated_receive(int bytes) { emulated_thread.receive(bytes); }
 inline void emulated_send(int block, void* place, const void* value, int bytes)
 {

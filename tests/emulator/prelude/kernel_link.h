@@ -18,6 +18,8 @@ struct thread_state {
     /// To the same place in the shared memory of another block of the cluster.
     void (*send)(int block, void* place, const void* value, int bytes);
     void (*receive)(int bytes); ///< Ends the thread unless its block is sent so many.
+    void (*fall_behind)();      ///< Lets later blocks go first, for as long as they can.
+    void (*wait)();             ///< For another block.
     void (*misaligned)(const void* address); ///< Ends the thread.
 };
 
