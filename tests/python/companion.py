@@ -4,6 +4,7 @@
 import functools
 import importlib.util
 import inspect
+import os
 import pathlib
 import types
 import unittest
@@ -11,13 +12,14 @@ import unittest
 from gnuradio import gr
 
 SOURCE = pathlib.Path(__file__).resolve().parents[2]
+BUILD = pathlib.Path(os.environ.get("GPUFFT_BUILD_DIR", SOURCE / "build"))
 STATES = {"coordinate": [0, 0], "rotation": 0, "state": "enabled"}
 
 
 @functools.cache
 def platform():
-    if not (SOURCE / "grc").is_dir() or not importlib.util.find_spec("mako"):
-        raise unittest.SkipTest("this needs the source tree and GNU Radio Companion")
+    if not (BUILD / "grc").is_dir() or not importlib.util.find_spec("mako"):
+        raise unittest.SkipTest("this needs the build tree and GNU Radio Companion")
     from gnuradio.grc.core.platform import Platform
 
     parts = (gr.major_version(), gr.api_version(), gr.minor_version())
@@ -25,9 +27,9 @@ def platform():
     if "install_prefix" in inspect.signature(Platform.Config).parameters:
         settings["install_prefix"] = gr.prefix()  # Later 3.10 releases need it.
     companion = Platform(version_parts=parts, **settings)
-    # The source tree's blocks come last, and so replace any that are installed.
+    # The build tree's blocks come last, and so replace any that are installed.
     stock = pathlib.Path(gr.prefix(), "share", "gnuradio", "grc", "blocks")
-    companion.build_library([str(stock), str(SOURCE / "grc")])
+    companion.build_library([str(stock), str(BUILD / "grc")])
     return companion
 
 

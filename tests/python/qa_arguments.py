@@ -10,39 +10,7 @@ import numpy as np
 from gnuradio import gpufft, gr_unittest
 
 import support
-
-# The least that makes each block.
-BLOCKS = {
-    "fft": {"size": 8},
-    "rfft": {"size": 8},
-    "irfft": {"size": 8},
-    "bluestein": {"size": 8},
-    "spectrum": {"size": 8},
-    "multiply": {"size": 8},
-    "convolve": {"size": 8},
-    "reorder": {"size": 8, "op": "reverse"},
-    "convert": {"size": 8, "source": "cf32", "target": "ci16"},
-    "math": {"size": 8, "op": "pow"},
-    "identity": {"size": 8},
-    **dict.fromkeys(
-        ["fft_vcc", "fft_vfc"], {"fft_size": 8, "forward": True, "window": []}
-    ),
-    **dict.fromkeys(
-        ["logpwrfft_c", "logpwrfft_f"],
-        {
-            "sample_rate": 1e3,
-            "fft_size": 8,
-            "ref_scale": 2,
-            "frame_rate": 30,
-            "avg_alpha": 0.5,
-            "average": True,
-        },
-    ),
-    **dict.fromkeys(
-        ["fft_filter_ccc", "fft_filter_ccf", "fft_filter_fff"],
-        {"decimation": 1, "taps": [1]},
-    ),
-}
+from described import BLOCKS, least, make, parameters
 
 # The block, its arguments, and what the message must hold.
 BAD_VALUES = [
@@ -64,12 +32,6 @@ BAD_VALUES = [
     ("fft", {"size": (4, 8), "stride": 40}, "stride 40 (4, 8)"),
     ("fft", {"stride": 7}, "stride 8 7"),
     ("fft", {"stride": -1}, "stride -1"),
-    ("fft", {"norm": "unit"}, "norm 'unit' 'ortho'"),
-    ("fft", {"output": "phase"}, "output 'phase' 'magnitude'"),
-    ("fft", {"precision": "f8"}, "precision 'f8' 'bf16'"),
-    ("fft", {"ports": "pdu"}, "ports 'pdu' 'stream'"),
-    ("fft", {"layout": "planar"}, "layout 'planar' 'split'"),
-    ("fft", {"algorithm": "winograd"}, "algorithm 'winograd' 'rader'"),
     ("fft", {"size": 12, "algorithm": "radix2"}, "algorithm radix2 12"),
     ("rfft", {"size": (7, 8), "algorithm": "rader"}, "algorithm rader 8"),
     ("irfft", {"size": 4097, "algorithm": "direct"}, "algorithm direct 4096 4097"),
@@ -80,16 +42,13 @@ BAD_VALUES = [
     ("bluestein", {"band": (0, np.inf)}, "band finite inf"),
     ("bluestein", {"band": (0, 0.1, 0.2)}, "band two 3"),
     ("bluestein", {"band": (0, 1), "sample_rate": 0}, "sample_rate 0"),
-    ("spectrum", {"input": "cu16"}, "input 'cu16' 'ci16'"),
     ("spectrum", {"window": np.ones(12)}, "window multiple 8 12"),
     ("spectrum", {"window": np.zeros(8)}, "window 0"),
     ("spectrum", {"window": 4 * [1, -1]}, "window 0"),
     ("spectrum", {"hop": 0}, "hop 0"),
     ("spectrum", {"average": -3}, "average -3"),
-    ("spectrum", {"detector": "median"}, "detector 'median' 'max'"),
     ("spectrum", {"detector": ("max", "max")}, "detector repeated"),
     ("spectrum", {"detector": ()}, "detector ()"),
-    ("spectrum", {"scale": "volts"}, "scale 'volts' 'density'"),
     ("spectrum", {"sample_rate": 0}, "sample_rate 0"),
     ("spectrum", {"alpha": 1.5}, "alpha 1.5"),
     ("spectrum", {"alpha": np.nan}, "alpha nan"),
@@ -100,15 +59,11 @@ BAD_VALUES = [
     ("reorder", {"op": "transpose"}, "size rows 8"),
     ("reorder", {"size": (2, 4)}, "size reverse (2, 4)"),
     ("reorder", {"size": 12, "op": "bit_reverse"}, "size power 12"),
-    ("reorder", {"op": "rotate"}, "op 'rotate' 'transpose'"),
-    ("convert", {"target": "ci32"}, "target 'ci32' 'rbf16'"),
-    ("math", {"op": "gamma"}, "op 'gamma' 'erf'"),
-    ("math", {"exponent": np.nan}, "exponent nan"),
-    ("identity", {"format": "float"}, "format 'float' 'cf32'"),
+    ("math", {"op": "pow", "exponent": np.nan}, "exponent nan"),
     ("logpwrfft_c", {"frame_rate": 0}, "frame_rate 0"),
     ("logpwrfft_c", {"frame_rate": 1e-300}, "decimation frame_rate"),
     ("logpwrfft_c", {"ref_scale": -1}, "ref_scale -1"),
-    ("logpwrfft_f", {"avg_alpha": 2}, "avg_alpha 2"),
+    ("logpwrfft_f", {"average": True, "avg_alpha": 2}, "avg_alpha 2"),
     ("logpwrfft_f", {"win": lambda n: np.ones(n + 1)}, "window 8 9"),
     ("fft_filter_ccc", {"taps": []}, "taps 16777216 0"),
     ("fft_filter_ccf", {"decimation": 0}, "decimation 0"),
@@ -130,10 +85,6 @@ BAD_TYPES = [
 ]
 
 
-def make(name, **arguments):
-    return getattr(gpufft, name)(**{"device": "cpu", **BLOCKS[name], **arguments})
-
-
 class arguments(gr_unittest.TestCase):
     def assert_refused(self, kind, words, function, *values, **keywords):
         with self.subTest(words=words, values=values):
@@ -143,26 +94,41 @@ class arguments(gr_unittest.TestCase):
                 self.assertIn(word, str(caught.exception))
 
     def test_what_every_block_takes(self):
-        for name, least in BLOCKS.items():
+        for name in BLOCKS:
             self.assertEqual(make(name).device(), "cpu")
             self.assertEqual(make(name).error(), "")
             self.assertTrue(make(name).plan())
-            self.assertTrue(getattr(gpufft, name).__doc__)
-            cases = [
-                (ValueError, "batch_bytes", -1),
-                (ValueError, "batch_bytes", 2**30 + 1),
-                (ValueError, "device", "tpu"),
-                (TypeError, "device", 0),
-            ]
-            for size in least.keys() & {"size", "fft_size"}:
-                cases += [
-                    (ValueError, size, value) for value in (0, -4, 2**27 + 1, 2**70)
-                ]
-                cases += [(TypeError, size, value) for value in (8.0, "8", None)]
-            if "size" in least:
-                cases.append((TypeError, "size", True))
-            for kind, key, value in cases:
-                self.assert_refused(kind, f"{key} {value}", make, name, **{key: value})
+            self.assert_refused(ValueError, "device tpu", make, name, device="tpu")
+            self.assert_refused(TypeError, "device 0", make, name, device=0)
+
+    def test_every_argument_is_named_when_its_type_is_wrong(self):
+        for name, parameter in parameters():
+            # As in the stock blocks, anything at all is true or false for to_truth.
+            if "to_truth" not in parameter.kind.converter:
+                key = parameter.name
+                self.assert_refused(TypeError, key, make, name, **{key: object()})
+
+    def test_every_integer_is_refused_past_its_limits(self):
+        for name, parameter in parameters():
+            if not parameter.kind.limits:
+                continue
+            key, (low, high) = parameter.name, parameter.kind.limits
+            cases = [(ValueError, value) for value in (low - 1, -4, high + 1, 2**70)]
+            cases += [(TypeError, value) for value in (8.0, "8")]
+            if not parameter.kind.takes_none:
+                cases.append((TypeError, None))
+            if "stock" not in parameter.kind.converter:
+                cases.append((TypeError, True))
+            for kind, value in cases:
+                given = {**least(name, key), key: value}
+                self.assert_refused(kind, f"{key} {value}", make, name, **given)
+
+    def test_every_choice_is_listed_when_another_is_refused(self):
+        for name, parameter in parameters():
+            if enum := parameter.kind.enum:
+                key = parameter.name
+                words = " ".join([key, "'?'", *map(repr, enum.values)])
+                self.assert_refused(ValueError, words, make, name, **{key: "?"})
 
     def test_bad_values_cost_no_memory(self):
         before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
@@ -175,7 +141,7 @@ class arguments(gr_unittest.TestCase):
         before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         huge = np.broadcast_to(np.float32(1), 2**28)
         for array in (huge, range(2**28), [huge]):
-            for name, key, least in [
+            for name, key, made_with in [
                 ("fft", "window", {}),
                 ("rfft", "window", {}),
                 ("bluestein", "window", {}),
@@ -186,7 +152,7 @@ class arguments(gr_unittest.TestCase):
                 ("bluestein", "band", {"band": (0, 1)}),
             ]:
                 self.assert_refused(ValueError, key, make, name, **{key: array})
-                setter = getattr(make(name, **least), f"set_{key}")
+                setter = getattr(make(name, **made_with), f"set_{key}")
                 self.assert_refused(ValueError, key, setter, array)
             self.assert_refused(RuntimeError, "window", make, "fft_vcc", window=array)
             self.assertIs(make("fft_vcc").set_window(array), False)
@@ -207,12 +173,12 @@ class arguments(gr_unittest.TestCase):
             self.assert_refused(TypeError, words, make, name, **given)
 
     def test_a_wrong_call_names_its_fault_and_the_right_one(self):
-        for name, least in BLOCKS.items():
-            block_class, first = getattr(gpufft, name), next(iter(least))
+        for name in BLOCKS:
+            block_class, first = getattr(gpufft, name), next(iter(least(name)))
             for start, values, keywords in [
                 ("got an unexpected keyword argument 'devcie'", [], {"devcie": "cpu"}),
                 (f"missing a required argument: '{first}'", [], {}),
-                (f"multiple values for argument '{first}'", [8], least),
+                (f"multiple values for argument '{first}'", [8], least(name)),
                 ("too many positional arguments", range(20), {}),
             ]:
                 with self.assertRaisesRegex(TypeError, rf"^{start}; .* {name}\({first}"):
@@ -225,7 +191,7 @@ class arguments(gr_unittest.TestCase):
             ("set_by second", make("multiply").set_by, 2),
             ("by 8 3", make("multiply", by=2).set_by, [1, 2, 3]),
             ("set_reference second", make("convolve").set_reference, np.ones(8)),
-            ("exponent inf", make("math").set_exponent, np.inf),
+            ("exponent inf", make("math", op="pow").set_exponent, np.inf),
             ("average 0", make("spectrum").set_average, 0),
             ("alpha 0", make("spectrum").set_alpha, 0),
             ("decimation nan", make("logpwrfft_c").set_decimation, np.nan),

@@ -5,6 +5,7 @@ import numpy as np
 from gnuradio import gpufft
 
 import companion
+import described
 import support
 from companion import document, entry
 from companion_cases import BLOCKS, CASES, VARIABLES
@@ -33,23 +34,6 @@ REFUSED = [
     ("reorder", dict(size=6, op="bit_reverse"), "bit_reverse"),
     ("fft_vxx", dict(fft_size=8, window=[1, 2]), "len(window)"),
     ("fft_filter_xxx", dict(taps=""), "len(taps)"),
-]
-
-# Each integer parameter, with what else its block needs.
-INTEGERS = [
-    *((name, "size", {}) for name in ("fft", "rfft", "irfft", "bluestein", "spectrum")),
-    *((name, "size", {}) for name in ("multiply", "convolve", "reorder", "convert")),
-    *((name, "size", {}) for name in ("math", "identity")),
-    *((name, "stride", {"size": 8}) for name in ("fft", "rfft", "irfft", "bluestein")),
-    ("bluestein", "points", {"band": (0, 0.5)}),
-    ("spectrum", "hop", {}),
-    ("spectrum", "average", {}),
-    ("spectrum", "batch_bytes", {}),
-    ("fft_vxx", "fft_size", {"window": ""}),
-    ("fft_vxx", "nthreads", {}),
-    ("logpwrfft_x", "fft_size", {}),
-    ("fft_filter_xxx", "decim", {"taps": [1]}),
-    ("fft_filter_xxx", "samp_delay", {"taps": [1]}),
 ]
 
 STOCK = [
@@ -91,6 +75,15 @@ def our_blocks():
     return {key: block for key, block in blocks.items() if key.startswith("gpufft_")}
 
 
+def integer_fields():
+    return [
+        (name, block.companion_id, field.id)
+        for name, block in described.BLOCKS.items()
+        for field in block.all_parameters
+        if field.kind.limits or field.kind.dtype == "int"
+    ]
+
+
 class qa_grc(FolderTest):
     def make(self, key, **parameters):
         """The generated top block, whose member `tested` is the block."""
@@ -112,24 +105,6 @@ class qa_grc(FolderTest):
         for block in ours.values():
             self.assertEqual(block.category[0], "GPU FFT")
             self.assertIn("Device:", block.documentation[""])
-
-    def test_shared_parameters_are_alike(self):
-        for id_ in (
-            "device",
-            "batch_bytes",
-            "ports",
-            "norm",
-            "output",
-            "algorithm",
-            "layout",
-        ):
-            found = [
-                parameter
-                for block in our_blocks().values()
-                for parameter in block.parameters_data
-                if parameter["id"] == id_
-            ]
-            self.assertEqual(found, len(found) * found[:1])
 
     def test_ports_match_the_blocks_and_all_run(self):
         graph = companion.harness(VARIABLES + BLOCKS)
@@ -170,11 +145,11 @@ class qa_grc(FolderTest):
             self.assertRegex(failed, "names_in.*'blackmanharris'.* failed")
 
     def test_the_editor_and_the_block_agree_on_integers(self):
-        for name, id_, others in INTEGERS:
+        for name, key, id_ in integer_fields():
+            others = {**described.least(name, id_), "device": "cpu"}
             for text in ("16", "32 / 2", "16.5", "True", "0", "-16", "2**49", "(4, 4)"):
-                with self.subTest(name, id=id_, text=text):
-                    typed = {**others, id_: text, "device": "cpu"}
-                    block = entry("a", f"gpufft_{name}", **typed)
+                with self.subTest(key, id=id_, text=text):
+                    block = entry("a", key, **{**others, id_: text})
                     loaded = companion.load(document([*VARIABLES, block])).get_block("a")
                     faults = companion.errors(loaded)
                     if all("not connected" in fault for fault in faults):

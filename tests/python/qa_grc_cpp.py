@@ -1,10 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Companion's C++ output builds against an installed gr-gpufft, and runs."""
 
-import os
 import subprocess
 import tempfile
-import unittest
 
 import numpy as np
 
@@ -33,9 +31,7 @@ class qa_grc_cpp(FolderTest):
     @classmethod
     def setUpClass(cls):
         companion.platform()
-        build = os.environ.get("GPUFFT_BUILD_DIR", companion.SOURCE / "build")
-        if not os.path.exists(f"{build}/cmake_install.cmake"):
-            raise unittest.SkipTest("this needs the build tree")
+        build = companion.BUILD
         prefix = tempfile.TemporaryDirectory()
         cls.addClassCleanup(prefix.cleanup)
         cls.prefix = prefix.name

@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "conversions.h"
 
-#include "plan/formats.h"
 #include "plan/requests.h"
 
 #include <pybind11/numpy.h>
 
 #include <algorithm>
 #include <limits>
-#include <tuple>
 #include <type_traits>
 
 namespace gr::gpufft::python {
@@ -49,75 +47,6 @@ Integer to_integer(const char* name, argument value)
                     "an integer of at most " + std::to_string(most) + " in size");
     }
     return number.cast<Integer>();
-}
-
-/// An enum's names, in its order.
-template <class Choice>
-struct spelling {
-    std::vector<std::string> names;
-};
-
-template <class Choice>
-std::vector<std::string> names_of()
-{
-    const std::tuple all{
-        spelling<precision>{ { "f32", "f64", "f16", "bf16" } },
-        spelling<ports>{ { "vector", "stream" } },
-        spelling<layout>{ { "interleaved", "split" } },
-        spelling<norm>{ { "backward", "ortho", "forward", "none" } },
-        spelling<output>{ { "complex", "magnitude", "power", "db" } },
-        spelling<algorithm>{
-            { "auto", "direct", "radix2", "radix4", "mixed", "rader", "bluestein" } },
-        spelling<detector>{ { "mean", "max", "min" } },
-        spelling<scale>{ { "power", "density" } },
-        spelling<reorder_op>{ { "transpose", "reverse", "bit_reverse" } },
-        spelling<math_op>{ { "exp",  "log",      "log1p",    "cos",    "sin",
-                             "tanh", "pow",      "sqrt",     "round",  "floor",
-                             "ceil", "erf",      "recip",    "length", "normalize",
-                             "add",  "subtract", "multiply", "divide", "dot" } },
-    };
-    return std::get<spelling<Choice>>(all).names;
-}
-
-template <>
-std::vector<std::string> names_of<sample_format>()
-{
-    std::vector<std::string> names;
-    for (int format = 0; format <= static_cast<int>(sample_format::ri8); ++format) {
-        names.emplace_back(plan::traits(static_cast<sample_format>(format)).name);
-    }
-    return names;
-}
-
-std::string sigmf_name(const std::string& format)
-{
-    if (format == "fc32") {
-        return "cf32";
-    }
-    if (format == "sc16" || format == "cs16") {
-        return "ci16";
-    }
-    return format == "sc8" || format == "cs8" ? "ci8" : format;
-}
-
-/// The position of the value among the names.
-std::size_t find_name(const char* name, argument value,
-                      const std::vector<std::string>& names, bool is_format)
-{
-    std::string allowed = "one of";
-    for (const std::string& known : names) {
-        allowed += (known == names.front() ? " '" : ", '") + known + "'";
-    }
-    if (!py::isinstance<py::str>(value)) {
-        wrong_type(name, value, allowed);
-    }
-    const auto text = value.cast<std::string>();
-    const auto found =
-        std::find(names.begin(), names.end(), is_format ? sigmf_name(text) : text);
-    if (found == names.end()) {
-        wrong_value(name, value, allowed);
-    }
-    return static_cast<std::size_t>(found - names.begin());
 }
 
 py::array to_array(const char* name, argument value, bool may_be_complex)
@@ -171,24 +100,27 @@ std::string to_text(const char* name, argument value)
     return value.cast<std::string>();
 }
 
-template <class Choice>
-Choice to_choice(const char* name, argument value)
+std::size_t find_name(const char* name, argument value,
+                      const std::vector<std::string>& names,
+                      const std::map<std::string, std::string>& other_spellings)
 {
-    return static_cast<Choice>(find_name(name, value, names_of<Choice>(),
-                                         std::is_same_v<Choice, sample_format>));
+    std::string allowed = "one of";
+    for (const std::string& known : names) {
+        allowed += (known == names.front() ? " '" : ", '") + known + "'";
+    }
+    if (!py::isinstance<py::str>(value)) {
+        wrong_type(name, value, allowed);
+    }
+    auto text = value.cast<std::string>();
+    if (const auto other = other_spellings.find(text); other != other_spellings.end()) {
+        text = other->second;
+    }
+    const auto found = std::find(names.begin(), names.end(), text);
+    if (found == names.end()) {
+        wrong_value(name, value, allowed);
+    }
+    return static_cast<std::size_t>(found - names.begin());
 }
-
-template precision to_choice(const char*, argument);
-template sample_format to_choice(const char*, argument);
-template ports to_choice(const char*, argument);
-template layout to_choice(const char*, argument);
-template norm to_choice(const char*, argument);
-template output to_choice(const char*, argument);
-template algorithm to_choice(const char*, argument);
-template detector to_choice(const char*, argument);
-template scale to_choice(const char*, argument);
-template reorder_op to_choice(const char*, argument);
-template math_op to_choice(const char*, argument);
 
 bool has_elements(argument value)
 {
@@ -264,9 +196,20 @@ complex_values to_factors(const char* name, argument value)
     return factors;
 }
 
-shape to_shape(argument value) { return each(to_count, "size", value); }
+std::pair<double, double> to_band(const char* name, argument value)
+{
+    const std::size_t count =
+        has_elements(value) ? count_of(value) : to_numbers<double>(name, value).size();
+    if (count != 2) {
+        throw py::value_error(std::string(name) +
+                              " must be two frequencies, (f0, f1), not " +
+                              std::to_string(count));
+    }
+    const std::vector<double> edges = to_numbers<double>(name, value);
+    return { edges.at(0), edges.at(1) };
+}
 
-window to_window(argument value)
+window to_window(const char* name, argument value)
 {
     if (value.is_none()) {
         return {};
@@ -274,7 +217,7 @@ window to_window(argument value)
     if (py::isinstance<py::str>(value)) {
         return value.cast<std::string>();
     }
-    return to_numbers<double>("window", value);
+    return to_numbers<double>(name, value);
 }
 
 bool is_per_axis(argument windows)
@@ -286,16 +229,15 @@ bool is_per_axis(argument windows)
     return first.is_none() || py::isinstance<py::str>(first) || has_elements(first);
 }
 
-std::vector<window> to_windows(argument value)
+std::vector<window> to_windows(const char* name, argument value)
 {
     std::size_t points = 1;
-    for (argument one : elements("window", value)) {
+    for (argument one : elements(name, value)) {
         const std::size_t count = std::max<std::size_t>(count_of(one), 1);
-        limit_length("window", count, plan::max_points);
+        limit_length(name, count, plan::max_points);
         limit_length("window, over all axes,", points *= count, plan::max_points);
     }
-    return each([](const char* /*name*/, argument one) { return to_window(one); },
-                "window", value);
+    return each(to_window, name, value);
 }
 
 } // namespace gr::gpufft::python

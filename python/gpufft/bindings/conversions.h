@@ -4,8 +4,9 @@
 #include <gnuradio/gpufft/options.h>
 #include <pybind11/pybind11.h>
 
-#include <optional>
+#include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 /// Python arguments to C++ values. The bindings take plain objects and convert them here,
@@ -22,9 +23,10 @@ double to_real(const char* name, argument value);
 bool to_bool(const char* name, argument value);
 std::string to_text(const char* name, argument value);
 
-/// For each enum of types.h, from its name.
-template <class Choice>
-Choice to_choice(const char* name, argument value);
+/// The position of the value among the names.
+std::size_t find_name(const char* name, argument value,
+                      const std::vector<std::string>& names,
+                      const std::map<std::string, std::string>& other_spellings);
 
 /// The elements of a list, a tuple or an array, of which there must be some. Anything
 /// else is its own only element.
@@ -43,17 +45,11 @@ std::vector<Number> to_numbers(const char* name, argument value);
 
 /// From a number, or a sequence that is not empty.
 complex_values to_factors(const char* name, argument value);
-shape to_shape(argument value);
-window to_window(argument value);
+std::pair<double, double> to_band(const char* name, argument value);
+window to_window(const char* name, argument value);
 /// Whether this is a window for each axis, and not one window.
 bool is_per_axis(argument windows);
-std::vector<window> to_windows(argument value);
-
-template <class Convert>
-auto unless_none(const Convert& convert, const char* name, argument value)
-{
-    return value.is_none() ? std::nullopt : std::optional(convert(name, value));
-}
+std::vector<window> to_windows(const char* name, argument value);
 
 template <class Convert>
 auto each(const Convert& convert, const char* name, argument value)

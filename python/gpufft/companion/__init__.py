@@ -11,7 +11,6 @@ from typing import Any, Callable
 import numpy as np
 from gnuradio.fft import window as stock_windows
 
-_STOCK_DEFAULT_WINDOW = "window.blackmanharris(1024)"
 _ALGORITHM_RULES: dict[str, Callable[[int], bool]] = {
     "direct": lambda n: n <= 4096,
     "radix2": lambda n: n & (n - 1) == 0,
@@ -95,14 +94,6 @@ def is_per_axis(window: Any) -> bool:
 def is_stock_default(window: Any) -> bool:
     """Whether this is the window that the stock FFT block starts with."""
     return bool(np.array_equal(window, stock_windows.blackmanharris(1024)))
-
-
-def drop_in_window(window: Any, fft_size: Any) -> str:
-    """The code for the FFT drop-in's window, from two template arguments."""
-    is_stale = is_stock_default(window()) and len(window()) != fft_size()
-    if is_stale or window == _STOCK_DEFAULT_WINDOW:
-        return f"window.blackmanharris({fft_size})"
-    return str(window) or "[]"
 
 
 def _is_integer(value: Any) -> bool:

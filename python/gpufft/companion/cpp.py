@@ -13,8 +13,7 @@ from typing import Any, Optional
 
 import numpy as np
 
-from . import code as python
-from . import is_per_axis
+from . import is_per_axis, python
 
 _OPERATORS: dict[type, str] = {
     ast.Add: "({} + {})",
@@ -38,6 +37,12 @@ def rate(parameter: Any) -> str:
     """A sample rate, which may be mere text."""
     terms = _translate(python.rate(parameter))
     return terms[0] if terms else _literal(float(parameter()))
+
+
+def enumerators(parameter: Any, enum: str) -> str:
+    """A list, from names with commas between them."""
+    names = (f"gpufft::{enum}::{name}" for name in str(parameter).split(","))
+    return "{" + ", ".join(names) + "}"
 
 
 def shape(parameter: Any) -> str:
@@ -67,7 +72,7 @@ def window(parameter: Any) -> str:
     """A gpufft::window."""
     if isinstance(parameter(), str):
         return f"gpufft::window({value(parameter)})"
-    values = stock_window(str(parameter)) or vector(parameter, "double")
+    values = _stock_window(str(parameter)) or vector(parameter, "double")
     return f"gpufft::window({values})"
 
 
@@ -85,7 +90,20 @@ def window_setter(parameter: Any) -> str:
     return f"set_window({window(parameter)})"
 
 
-def stock_window(code: str) -> Optional[str]:
+def shift_option(parameter: Any) -> str:
+    """Assigns the shift, or the shifts of each axis, after "options."."""
+    if isinstance(parameter(), (list, tuple)):
+        return f"axis_shifts = {vector(parameter, 'bool')}"
+    return f"shift = {value(parameter)}"
+
+
+def drop_in_window(parameter: Any, fft_size: Any) -> str:
+    """A std::vector<float>."""
+    code = python.drop_in_window(parameter, fft_size)
+    return _stock_window(code) or vector(parameter, "float")
+
+
+def _stock_window(code: str) -> Optional[str]:
     """Translates a call such as window.hann(size), if that is what `code` is."""
     match = _STOCK_WINDOW.fullmatch(code)
     if match and (arguments := _translate(match[2])):

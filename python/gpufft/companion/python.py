@@ -7,6 +7,10 @@ gives its value.
 
 from typing import Any
 
+from . import is_stock_default
+
+_STOCK_DEFAULT_WINDOW = "window.blackmanharris(1024)"
+
 
 def integer(parameter: Any) -> str:
     """An int or None, also from a whole float."""
@@ -20,3 +24,11 @@ def rate(parameter: Any) -> str:
     if isinstance(parameter(), str):
         return "1.0" if parameter() in ("", "samp_rate") else parameter()
     return str(parameter)
+
+
+def drop_in_window(window: Any, fft_size: Any) -> str:
+    """The FFT drop-in's window, which follows the size while it is the stock default."""
+    is_stale = is_stock_default(window()) and len(window()) != fft_size()
+    if is_stale or window == _STOCK_DEFAULT_WINDOW:
+        return f"window.blackmanharris({fft_size})"
+    return str(window) or "[]"

@@ -1,0 +1,65 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The parameters that blocks of several families have, and what their base class has."""
+
+from . import choices, kinds
+from .model import IF_CHANGED, Method, Parameter
+
+SIZE = Parameter(
+    "size", "Size", kinds.LENGTH, help="{|the points in a frame, 1 to 2^27.}",
+    starts="1024",
+)
+
+SET_WINDOW = Method("set_window", "Changes the window, between two frames.")
+WINDOW_NAMES = f"one of the names {', '.join(kinds.WINDOW_NAMES)}"
+
+OUTPUT = Parameter("output", "Output", choices.OUTPUT, "complex", hide=IF_CHANGED)
+
+PRECISION = Parameter(
+    "precision", "Precision", choices.PRECISION, "f32",
+    """the numbers on the ports. f16 and bf16 travel as shorts, two for each complex
+    sample.""",
+    hide=IF_CHANGED,
+)
+REAL_PRECISION = PRECISION.but(
+    help="the numbers on the ports. f16 and bf16 travel as shorts."
+)
+
+PORTS = Parameter(
+    "ports", "Ports", choices.PORTS, "vector",
+    """{Vector|"vector"} has one frame in each item; {Stream|"stream"} has one sample{,
+    and needs no Stream to Vector|}.""",
+    hide="part",
+)
+
+ON_A_DEVICE = [
+    Parameter(
+        "device", "Device",
+        kinds.TEXT.but(options=("auto", "gpu", "gpu:0", "gpu:1", "cpu")), "auto",
+        "auto (the first GPU, or else the CPU), gpu, gpu:N or cpu.",
+        tab="Device", hide=IF_CHANGED,
+    ),
+    Parameter(
+        "batch_bytes", "Batch Bytes", kinds.count(0, 30), 0,
+        """the most data in flight; less for latency, more for throughput, 0 for the
+        default.""",
+        tab="Device", hide=IF_CHANGED,
+    ),
+]
+FRAME_BY_FRAME = [PRECISION, PORTS, *ON_A_DEVICE]
+
+BASE_HELP = """The base of every block in this module.
+
+Every block takes device and batch_bytes. GPUFFT_DEVICE, if it is set, replaces "auto".
+
+A block that fails while running ends its stream, and gives the cause in error() and on
+the message port "error"."""
+
+BASE_METHODS = [
+    Method("device", "Where the block runs.", returns="str"),
+    Method("plan", "The algorithm and its passes.", returns="str"),
+    Method("error", "Why the block failed; empty unless it has.", returns="str"),
+    Method("bytes_uploaded", "The input sent to the device so far.", returns="int"),
+    Method(
+        "bytes_downloaded", "The output fetched from the device so far.", returns="int"
+    ),
+]

@@ -1,0 +1,65 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The type stub of the compiled module, and the signatures that its constructors obey."""
+
+import textwrap
+from typing import Callable, Sequence
+
+from ..common import BASE_HELP, BASE_METHODS
+from ..model import REQUIRED, Block, Method, Parameter
+from . import heading
+from .help import docstring
+
+_STUB_START = '''"""The blocks' signatures, for editors and type checkers."""
+
+from typing import Callable, Literal, Optional, Sequence, Union
+
+from gnuradio import gr
+from numpy.typing import ArrayLike
+
+
+def devices() -> list[str]:
+    """Lists the devices, "cpu" last. An entry's first word selects it."""
+'''
+
+
+def files(blocks: Sequence[Block]) -> dict[str, str]:
+    classes = [_class("block(gr.basic_block)", BASE_HELP, BASE_METHODS)]
+    functions = []
+    for block in blocks:
+        typed = "".join(f"    {each},\n" for each in _signature(block, _annotated))
+        constructor = f"def __init__(\n    self,\n{typed}) -> None: ..."
+        title = f"{block.name}(block)"
+        classes.append(_class(title, docstring(block), block.all_methods, constructor))
+        untyped = ", ".join(_signature(block, _plain))
+        functions.append(f"def {block.name}({untyped}): ...\n")
+    return {
+        "gpufft_python.pyi": heading("#") + "\n\n".join([_STUB_START, *classes]),
+        "_constructors.py": heading("#") + "# mypy: ignore-errors\n" + "".join(functions),
+    }
+
+
+def _class(title: str, help_: str, methods: Sequence[Method], *members: str) -> str:
+    body = "\n\n".join([f'"""{help_}\n"""', *members, *map(_method, methods)])
+    return f"class {title}:\n{textwrap.indent(body, 4 * ' ')}\n"
+
+
+def _method(method: Method) -> str:
+    takes = "".join(f", {name}: {kind.annotation}" for name, kind in method.takes.items())
+    return f'def {method.name}(self{takes}) -> {method.returns}:\n    """{method.help}"""'
+
+
+def _signature(block: Block, write: Callable[[Parameter], str]) -> list[str]:
+    return [
+        *(write(each) for each in block.python_parameters if each in block.parameters),
+        "*",
+        *(write(each) for each in block.python_parameters if each in block.keywords),
+    ]
+
+
+def _plain(parameter: Parameter, annotation: str = "") -> str:
+    default = "" if parameter.default is REQUIRED else f" = {parameter.default!r}"
+    return parameter.name + annotation + default
+
+
+def _annotated(parameter: Parameter) -> str:
+    return _plain(parameter, f": {parameter.kind.annotation}")

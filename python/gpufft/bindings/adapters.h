@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "conversions.h"
+#include "gil.h"
+#include "plan/requests.h"
+#include "stock_conversions.h"
+
+#include <gnuradio/gpufft/bluestein.h>
+#include <gnuradio/gpufft/fft.h>
+
+/// For a Python argument that is not simply one C++ option, or one argument of a setter.
+namespace gr::gpufft::python {
+
+inline void assign_windows(analysis_options& options, const char* name, argument windows)
+{
+    if (is_per_axis(windows)) {
+        options.axis_windows = to_windows(name, windows);
+    } else {
+        options.window = to_window(name, windows);
+    }
+}
+
+inline void assign_shifts(fft_options& options, const char* name, argument shifts)
+{
+    if (has_elements(shifts)) {
+        options.axis_shifts = each(to_bool, name, shifts);
+    } else {
+        options.shift = to_bool(name, shifts);
+    }
+}
+
+template <class Block>
+void set_any_window(Block& self, argument windows)
+{
+    if (is_per_axis(windows)) {
+        without_gil(&Block::set_axis_windows, self, to_windows("window", windows));
+    } else {
+        without_gil(&Block::set_window, self, to_window("window", windows));
+    }
+}
+
+template <class Block>
+bool set_stock_window(Block& self, argument taper)
+{
+    return count_of(taper) <= plan::max_points &&
+           without_gil(&Block::set_window, self, to_stock_window("window", taper));
+}
+
+inline void set_band(bluestein& self, argument band)
+{
+    const auto [first, last] = to_band("band", band);
+    without_gil(&bluestein::set_band, self, first, last);
+}
+
+} // namespace gr::gpufft::python

@@ -1,0 +1,42 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The blocks' descriptions, for the tests that try every block or every parameter."""
+
+import ast
+import sys
+
+from gnuradio import gpufft
+
+from companion import SOURCE
+
+sys.path.append(str(SOURCE))
+from descriptions import all_blocks  # noqa: E402
+from descriptions.model import REQUIRED  # noqa: E402
+
+BLOCKS = {block.name: block for block in all_blocks()}
+
+# For the required parameters whose first text in Companion is large, blank or a name.
+_SMALL = {"size": 8, "fft_size": 8, "window": [], "taps": [1], "sample_rate": 1e3,
+          "forward": True}
+# Without these, a parameter is refused or idle.
+_NEEDS = {"points": {"band": (0, 0.5)}, "exponent": {"op": "pow"}}
+
+
+def least(name, tried=""):
+    """The fewest arguments that make a block, and let one parameter be tried."""
+    def value(parameter):
+        if parameter.name in _SMALL:
+            return _SMALL[parameter.name]
+        text = parameter.starts
+        return text if parameter.kind.enum else ast.literal_eval(text)
+
+    required = [p for p in BLOCKS[name].python_parameters if p.default is REQUIRED]
+    return {**{p.name: value(p) for p in required}, **_NEEDS.get(tried, {})}
+
+
+def make(name, **arguments):
+    return getattr(gpufft, name)(**{"device": "cpu", **least(name), **arguments})
+
+
+def parameters():
+    """Each block's name, with each of its parameters in Python."""
+    return [(name, p) for name, block in BLOCKS.items() for p in block.python_parameters]
