@@ -1,12 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Raw and WAV recordings, their names and typed numbers are read rightly."""
 
-import pathlib
 import struct
+import zlib
 
 from gnuradio import gr_unittest
 from gnuradio.gpufft.quantities import parse_hertz
-from gnuradio.gpufft.recording.names import read_name
 from numpy.testing import assert_array_equal
 
 import support
@@ -81,19 +80,29 @@ class qa_raw(FolderTest):
             path = self.write(f"a.b.{extension}", support.encode(VALUES, stored))
             assert_array_equal(read(path)[0], support.rounded(VALUES, stored), extension)
 
-    def test_names(self):
-        for name, rate, center in (
-            ("gqrx_20240131_120000_145500000_1800000_fc.raw", 1.8e6, 145.5e6),
-            ("g001_433.92M_250k.cu8", 250e3, 433.92e6),
-            ("door-bell-868.3M-1024k.cu8", 1024e3, 868.3e6),
-            ("SDRSharp_20150804_204253Z_101100kHz_IQ.wav", None, 101.1e6),
-            ("baseband_433920000Hz_12-00-00_01-01-2024.wav", None, 433.92e6),
-            ("sensor 868,3MHz 2Msps.cs8", 2e6, 868.3e6),
-            ("scan_88MHz_108MHz.cu8", None, None),
-            ("take_2.4M.cu8", None, None),
-            ("band_2p4GHz.cs16", None, None),
-        ):
-            self.assertEqual(read_name(pathlib.Path(name))[1:], (rate, center), name)
+    def test_satdump_is_complex(self):
+        for extension, stored in (("f32", "cf32"), ("s16", "ci16"), ("s8", "ci8")):
+            name = f"2023-04-05_06-07-08-123_6000000SPS_1701300000Hz.{extension}"
+            values, layout = read(self.write(name, support.encode(VALUES, stored)))
+            assert_array_equal(values, VALUES)
+            self.assertEqual((layout.rate, layout.center), (6e6, 1701.3e6))
+            self.assertEqual(layout.warnings, [])
+
+    def test_f32_with_a_centre_could_be_complex(self):
+        path = self.write("pass_137.1MHz.f32", VALUES.astype("c8"))
+        values, layout = read(path)
+        assert_array_equal(values, VALUES.view(float))
+        self.assertIn("--format rf32 or cf32", layout.warnings[0])
+        self.assertEqual(read(path, "cf32")[1].warnings, [])
+
+    def test_bladerf_has_its_own_full_scale(self):
+        stored = (VALUES.view(float) * 2048).astype("<i2")
+        assert_array_equal(read(self.write("a.sc16q11", stored))[0], VALUES)
+        assert_array_equal(read(self.write("a.bin", stored), "SC16Q11")[0], VALUES)
+        assert_array_equal(read(self.write("a.sc8q7", CI8))[0], VALUES)
+        for name in ("cf32q3", "cu8q3", "ci16q16"):
+            with self.assertRaisesRegex(ValueError, "needs signed integers"):
+                read(self.folder / "a.bin", name)
 
     def test_gqrx_is_cf32(self):
         name = "gqrx_20240131_120000_145500000_1800000_fc.raw"
@@ -108,12 +117,39 @@ class qa_raw(FolderTest):
         self.assertIn("cut off after 3 of its 4 bytes", layout.warnings[0])
 
     def test_refusals(self):
-        for name, cause in (("a.bin", "give --format"), ("a.cu8.gz", "compressed")):
+        for name, cause in (
+            ("a.bin", "give --format"),
+            ("a.cu8.gz", "compressed"),
+            ("a.s16", "--format ri16 or ci16"),
+        ):
             with self.assertRaisesRegex(ValueError, cause):
                 read(self.write(name, CI8))
 
 
+class qa_sdriq(FolderTest):
+    def sdriq(self, bits, dtype):
+        header = struct.pack("<IQQII", 48000, 10_489_750_000, 1_700_000_000_000, bits, 0)
+        samples = (VALUES.view(float) * 2 ** (bits - 1)).astype(dtype)
+        return header + struct.pack("<I", zlib.crc32(header)) + samples.tobytes()
+
+    def test_both_widths_in_a_file_or_a_pipe(self):
+        for data in (self.sdriq(16, "<i2"), self.sdriq(24, "<i4")):
+            for path in (self.write("a.sdriq", data), self.pipe(data)):
+                values, layout = read(path)
+                assert_array_equal(values, VALUES)
+                self.assertEqual((layout.rate, layout.center), (48000, 10_489_750_000))
+
+    def test_damaged_header_is_refused(self):
+        with self.assertRaisesRegex(ValueError, "checksum is wrong; give --format"):
+            read(self.write("a.sdriq", b"\1" + self.sdriq(16, "<i2")[1:]))
+
+
 class qa_wav(FolderTest):
+    def kiwi(self, pieces):
+        time = chunk(b"kiwi", bytes(10))
+        later = b"".join(time + chunk(b"data", piece) for piece in pieces[1:])
+        return wav(pieces[0], before=time, after=later)
+
     def check(self, data, expected=VALUES, **options):
         values, layout = read(self.write("a.WAV", data), **options)
         assert_array_equal(values, expected)
@@ -144,6 +180,47 @@ class qa_wav(FolderTest):
             after=chunk(b"LIST", b"INFOmore"),
         )
         self.assertEqual(self.check(data).warnings, [])
+
+    def test_every_data_chunk_counts(self):
+        data = self.kiwi(1500 * [CI16[:4], b"", CI16[4:]])
+        for path in (self.write("a.wav", data), self.pipe(data)):
+            values, layout = read(path)
+            assert_array_equal(values, 1500 * list(VALUES))
+            self.assertEqual(layout.warnings, [])
+
+    def test_cut_anywhere_gives_the_samples_before_the_cut(self):
+        data = self.kiwi(3 * [CI16])
+        first = data.index(b"data") + 8
+        period = len(CI16) + 26
+        for length in range(len(CI16), len(data) - first):
+            whole, part = divmod(length, period)
+            count = 4 * whole + min(part // 4, 4)
+            cut = data[:first + length]
+            for path in (self.write("a.wav", cut), self.pipe(cut)):
+                values, layout = read(path)
+                assert_array_equal(values, (3 * list(VALUES))[:count], length)
+                self.assertEqual(bool(layout.warnings), part < len(CI16), length)
+
+    def test_what_is_no_chunk_is_left_out_with_a_warning(self):
+        for tail in (bytes(16), wav(CI16)):
+            layout = self.check(self.kiwi([CI16[:8], CI16[8:]]) + tail)
+            self.assertIn("is left out", layout.warnings[0])
+
+    def test_short_length_in_a_pipe_reads_to_the_end(self):
+        values, layout = read(self.pipe(wav(CI16, length=4)))
+        assert_array_equal(values, VALUES)
+        self.assertIn("to the end", layout.warnings[0])
+
+    def test_name_unwraps_a_32_bit_centre(self):
+        for named, true, expected, warnings in (
+            ("10489750000Hz", 10_489_750_000, 10_489_750_000, 0),
+            ("5760100kHz", 5_760_100_432, 5_760_100_432, 0),
+            ("5760100kHz", 144_100_000, 144_100_000, 1),
+            ("7100kHz", 14_100_000, 14_100_000, 0),
+        ):
+            auxi = chunk(b"auxi", struct.pack("<32xI32x", true % 2**32))
+            layout = read(self.write(f"a_{named}.wav", wav(CI16, before=auxi)))[1]
+            self.assertEqual((layout.center, len(layout.warnings)), (expected, warnings))
 
     def test_rf64(self):
         sizes = chunk(b"ds64", struct.pack("<QQQI", 0, len(CI16), len(VALUES), 0))

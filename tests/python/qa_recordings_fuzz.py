@@ -9,7 +9,7 @@ from gnuradio.gpufft.quantities import parse_hertz
 from gnuradio.gpufft.recording.names import read_name
 
 import support
-from recording_files import FolderTest, archive, chunk, metadata, read, wav
+from recording_files import VALUES, FolderTest, archive, chunk, metadata, read, wav
 
 ROUNDS = 400
 SAMPLES = bytes(range(240))
@@ -109,12 +109,23 @@ class qa_recordings_fuzz(FolderTest):
         data = archive({"a.sigmf-meta": metadata(FIELDS), "a.sigmf-data": SAMPLES})[:3072]
         self.survive(lambda: self.write("a.sigmf", self.damaged(data)))
 
+    def test_compressed_archives(self):
+        files = {"a.sigmf-data": SAMPLES[:24], "a.sigmf-meta": metadata({})}
+        for kind in ("gz", "zip"):
+            data = archive(files, kind)
+            self.survive(lambda: self.write(f"a.sigmf.{kind}", self.damaged(data)))
+
+    def test_file_meta(self):
+        path = self.write_file_meta("a.dat", VALUES, tags=[(0, "rx_freq", 1e9)])
+        data = path.read_bytes()
+        self.survive(lambda: self.write("a.dat", self.damaged(data)))
+
     def test_deeply_nested_metadata(self):
         with self.assertRaisesRegex(ValueError, "not valid JSON"):
             read(self.write("a.sigmf-meta", b"[" * 100000))
 
     def test_names_and_numbers(self):
-        pieces = [*"0123456789,._- eMkGs\u0663", "Hz", "sps", "999"]
+        pieces = [*"0123456789,._- eMkGs\u0663", "Hz", "sps", "999", "e+", "g001_"]
         for _ in range(10 * ROUNDS):
             text = "".join(self.random.choices(pieces, k=self.random.randint(1, 8)))
             for value in read_name(pathlib.Path(text + ".cu8"))[1:]:

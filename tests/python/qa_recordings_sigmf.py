@@ -2,10 +2,11 @@
 """The SigMF reader gives the right values for every form of recording."""
 
 import numpy as np
+from gnuradio.gpufft.recording import open_recording
 from numpy.testing import assert_allclose, assert_array_equal
 
 import support
-from recording_files import CI8, CI16, VALUES, FolderTest, archive, metadata, read
+from recording_files import CI8, CI16, VALUES, FolderTest, metadata, read
 
 
 class qa_sigmf(FolderTest):
@@ -65,13 +66,26 @@ class qa_sigmf(FolderTest):
         self.write_sigmf(CI8, {})
         assert_array_equal(read(self.write("a.cs16", CI16))[0], VALUES)
 
-    def test_archive(self):
-        files = {
-            "a/._a.sigmf-meta": b"\0",
-            "a/a.sigmf-meta": metadata({}),
-            "a/a.sigmf-data": CI8,
-        }
-        assert_array_equal(read(self.write("a.sigmf", archive(files)))[0], VALUES)
+    def test_many_captures_make_few_chunks(self):
+        """Each chunk costs a conversion and a call from the scheduler."""
+        captures = [
+            {"core:sample_start": 4 * n, "core:header_bytes": 3} for n in range(20000)
+        ]
+        path = self.write_sigmf(20000 * (b"hdr" + CI8), {}, captures)
+        with open_recording(path) as recording:
+            self.assertEqual([bytes(c) for c in recording.chunks()], [20000 * CI8])
+
+    def test_sdrangel_full_scale(self):
+        for bits, exponent in ((32, 23), (16, 15)):
+            fields = {"core:datatype": f"ci{bits}_le", "sdrangel:rx_bits": 24}
+            stored = (VALUES.view(float) * 2**exponent).astype(f"<i{bits // 8}")
+            assert_array_equal(read(self.write_sigmf(stored, fields))[0], VALUES)
+
+    def test_sdrangel_rate_of_each_capture(self):
+        captures = [{"sdrangel:sample_rate": rate} for rate in (48000, 96000)]
+        layout = read(self.write_sigmf(CI8, {}, captures))[1]
+        self.assertEqual(layout.rate, 48000)
+        self.assertIn("2 different sample rates", layout.warnings[0])
 
     def test_as_windows_editors_save_it(self):
         self.write("A.SIGMF-DATA", CI8)

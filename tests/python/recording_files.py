@@ -3,13 +3,17 @@
 
 import io
 import json
+import os
 import pathlib
 import struct
 import tarfile
 import tempfile
+import threading
+import zipfile
 
 import numpy as np
-from gnuradio import gr_unittest
+import pmt
+from gnuradio import blocks, gr, gr_unittest
 from gnuradio.gpufft.recording import Datatype, open_recording
 
 import support
@@ -30,6 +34,39 @@ class FolderTest(gr_unittest.TestCase):
     def write(self, name, data):
         path = self.folder / name
         path.write_bytes(bytes(data))
+        return path
+
+    def pipe(self, data):
+        """A named pipe that gives these bytes once."""
+        path = pathlib.Path(tempfile.mkdtemp(dir=self.folder), "pipe")
+        os.mkfifo(path)
+        threading.Thread(target=path.write_bytes, args=(data,), daemon=True).start()
+        return path
+
+    def write_file_meta(
+        self, name, values, stored="cf32", tags=(), detached=False, closed=True, vlen=1
+    ):
+        """Has GNU Radio's own sink write segments of 3 items, at 250 kS/s."""
+        path, data = self.folder / name, support.encode(values, stored).tobytes()
+        item = vlen * Datatype.parse(stored).sample_bytes
+        kind = {"i8": "BYTE", "i16": "SHORT", "f32": "FLOAT", "f64": "DOUBLE"}[stored[1:]]
+        tags = [
+            gr.python_to_tag([offset, pmt.intern(key), pmt.to_pmt(value), pmt.PMT_F])
+            for offset, key, value in tags
+        ]
+        sink = blocks.file_meta_sink(
+            item, str(path), 250e3, 1, getattr(blocks, f"GR_FILE_{kind}"),
+            stored[0] == "c", 3, pmt.make_dict(), detached,
+        )
+        sink.set_unbuffered(True)
+        graph = gr.top_block()
+        graph.connect(blocks.vector_source_b(list(data), False, item, tags), sink)
+        graph.run()
+        unclosed = {file: file.read_bytes() for file in self.folder.glob(f"{name}*")}
+        sink.close()
+        if not closed:
+            for file, content in unclosed.items():
+                file.write_bytes(content)
         return path
 
     def write_sigmf(self, data, fields, captures=(), name="a"):
@@ -56,9 +93,15 @@ def metadata(fields, captures=()):
     ).encode()
 
 
-def archive(files):
+def archive(files, kind=""):
+    """A zip, or a tar with this compression."""
     packed = io.BytesIO()
-    with tarfile.open(fileobj=packed, mode="w") as tar:
+    if kind == "zip":
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as zipped:
+            for name, data in files.items():
+                zipped.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+        return packed.getvalue()
+    with tarfile.open(fileobj=packed, mode=f"w:{kind}") as tar:
         for name, data in files.items():
             member = tarfile.TarInfo(name)
             member.size = len(data)

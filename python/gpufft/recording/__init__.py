@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Reads recordings: raw samples, SigMF and WAV, from files or pipes."""
+"""Reads recordings as SDR programs save them, from files or pipes."""
 
 from .datatype import Datatype
 from .reader import Recording, open_recording

@@ -2,14 +2,17 @@
 """How samples are stored, and their conversion to a format that the blocks read."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Optional
 
 import numpy as np
 import numpy.typing as npt
 
 Bytes = npt.NDArray[np.uint8]
 
-_NAME = re.compile(r"([cr])(f16|bf16|f32|f64|[iu](?:8|16|24|32))(?:_([lb]e))?")
+_NAME = re.compile(
+    r"([cr])(f16|bf16|f32|f64|[iu](?:8|16|24|32))(?:q([0-9]{1,2}))?(?:_([lb]e))?"
+)
 _SPELLINGS = {"fc": "cf", "sc": "ci", "cs": "ci"}
 
 
@@ -21,10 +24,12 @@ class Datatype:
     kind: str  # f, bf, i or u
     bits: int
     big_endian: bool = False
+    # Set where signed integers have their full scale at a lower power of two.
+    fraction_bits: Optional[int] = None
 
     @classmethod
     def parse(cls, name: str) -> "Datatype":
-        """Reads a SigMF name such as ci16_le; the byte order may be left out."""
+        """Reads a SigMF name such as ci16_le, ci16, or ci16q11 for a scale of 2^11."""
         text = name.strip().lower()
         match = _NAME.fullmatch(_SPELLINGS.get(text[:2], text[:2]) + text[2:])
         if not match:
@@ -32,10 +37,16 @@ class Datatype:
                 f"{name[:40]!r} is not a sample format such as cu8, ci16, cf32 or rf32"
             )
         kind = match[2].rstrip("0123456789")
-        return cls(match[1] == "c", kind, int(match[2][len(kind):]), match[3] == "be")
+        bits = int(match[2][len(kind):])
+        if match[3] and not (kind == "i" and int(match[3]) < bits):
+            raise ValueError(f"q{match[3]} needs signed integers of more bits than that")
+        fraction_bits = int(match[3]) if match[3] and int(match[3]) < bits - 1 else None
+        return cls(match[1] == "c", kind, bits, match[4] == "be", fraction_bits)
 
     def __str__(self) -> str:
-        return f"{self._field}{self.kind}{self.bits}{'_be' if self.big_endian else ''}"
+        scale = "" if self.fraction_bits is None else f"q{self.fraction_bits}"
+        order = "_be" if self.big_endian else ""
+        return f"{self._field}{self.kind}{self.bits}{scale}{order}"
 
     @property
     def sample_bytes(self) -> int:
@@ -44,7 +55,7 @@ class Datatype:
     @property
     def decoded(self) -> "Datatype":
         """What `decode` returns: the same numbers if the blocks read them, else f32."""
-        native = Datatype(self.is_complex, self.kind, self.bits)
+        native = replace(self, big_endian=False)
         if "f" in self.kind or str(native) in ("ci16", "ci8", "cu8", "ri16", "ri8"):
             return native
         return Datatype(self.is_complex, "f", 32)
@@ -65,7 +76,8 @@ class Datatype:
         values = wide.view(f"<{self.kind}4").ravel() >> (32 - self.bits)
         if self.kind == "u":
             return np.asarray(values / (2 ** (self.bits - 1) - 0.5) - 1, np.float32)
-        return np.asarray(values / 2 ** (self.bits - 1), np.float32)
+        exponent = self.bits - 1 if self.fraction_bits is None else self.fraction_bits
+        return np.asarray(values / 2**exponent, np.float32)
 
     @property
     def _field(self) -> str:

@@ -8,15 +8,18 @@ from typing import Iterator, Optional
 
 import numpy as np
 
+from . import archive, file_meta, sigmf
 from .datatype import Bytes, Datatype
 from .layout import Layout, Span
-from .names import read_name
-from .sigmf import read_sigmf
-from .source import Source
+from .names import REAL_OR_COMPLEX, read_name
+from .sdriq import is_sdriq, read_sdriq
+from .source import Source, open_source
 from .wav import is_wav, read_wav
 
 _CHUNK_BYTES = 1 << 20
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zip", ".7z")
+_HEAD_BYTES = archive.TAR_MAGIC_END  # the longest that any kind needs to be known
+_COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".7z")
+_CONTAINERS = (sigmf.META, sigmf.DATA, file_meta.DETACHED, ".wav", ".sdriq")
 
 
 @dataclass
@@ -27,6 +30,7 @@ class Recording:
     source: Source
     layout: Layout
     channel: int
+    sidecar: Optional[Path] = None  # with the metadata or the headers
 
     @property
     def name(self) -> str:
@@ -42,7 +46,7 @@ class Recording:
     def chunks(self) -> Iterator[Bytes]:
         """Yields the bytes of whole samples in the format `layout.datatype.decoded`."""
         datatype, spare = self.layout.datatype, b""
-        for piece in self._pieces():
+        for piece in self._gathered():
             stored = spare + piece
             whole = len(stored) - len(stored) % self._stride
             spare = stored[whole:]
@@ -56,8 +60,25 @@ class Recording:
                 "bytes, and is left out"
             )
 
+    def _gathered(self) -> Iterator[bytes]:
+        """Joins a file's short spans, as each chunk has its price further on."""
+        least = 1 if self.source.size is None else _CHUNK_BYTES
+        pieces, length = [], 0
+        try:
+            for piece in self._pieces():
+                pieces.append(piece)
+                length += len(piece)
+                if length >= least:
+                    yield b"".join(pieces)
+                    pieces, length = [], 0
+        except archive.DAMAGE as error:
+            raise ValueError(f"{self.path}: {archive.describe_damage(error)}") from error
+        yield b"".join(pieces)
+
     def _pieces(self) -> Iterator[bytes]:
         for offset, left in self.layout.spans:
+            if self.source.stop.is_set():
+                return
             self.source.move_to(offset)
             while left and (piece := self.source.read_some(min(left, _CHUNK_BYTES))):
                 left -= len(piece)
@@ -75,31 +96,94 @@ def open_recording(
     """Opens a file, or standard input for "-". `datatype` overrides the file's own."""
     with contextlib.ExitStack() as stack:
         try:
-            if path.suffix.lower() in _COMPRESSED:
-                raise ValueError("the file is compressed; unpack it, or pipe it to -")
-            sigmf = None if str(path) == "-" else read_sigmf(path, datatype)
-            data = sigmf[0] if sigmf else path
-            source = stack.enter_context(contextlib.closing(Source(data)))
-            layout = sigmf[1] if sigmf else _read_layout(path, source, datatype)
+            recording = _open(path, datatype, channel, stack)
+            layout = recording.layout
             if not 0 <= channel < layout.channels:
                 raise ValueError(
                     f"--channel {channel} is not from 0 to {layout.channels - 1}"
                 )
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from error
-        named = read_name(data)
-        layout.rate = layout.rate or named.rate
-        layout.center = named.center if layout.center is None else layout.center
-        yield Recording(data, source, layout, channel)
+        _complete_from_name(layout, recording.path)
+        yield recording
+
+
+def has_recording_name(path: Path) -> bool:
+    """Whether the name alone says that this is a recording, or a part of one."""
+    return (
+        path.suffix.lower() in _CONTAINERS
+        or path.suffix.lower()[1:] in REAL_OR_COMPLEX
+        or archive.has_archive_name(path)
+        or read_name(path).datatype is not None
+    )
+
+
+def _open(
+    path: Path, datatype: Optional[Datatype], channel: int, stack: contextlib.ExitStack
+) -> Recording:
+    if archive.has_archive_name(path) and path.is_file():
+        contents = archive.open_archive(path, stack)
+        layout = sigmf.read_metadata(contents.metadata, contents.data, datatype)
+        layout.packed_member = contents.packed_member
+        return Recording(path, contents.source, layout, channel)
+    if path.suffix.lower() in _COMPRESSED and path.is_file():
+        raise ValueError("the file is compressed; unpack it first")
+    if str(path) != "-":
+        if meta := sigmf.find_metadata(path, datatype):
+            data, layout = sigmf.read_pair(meta, datatype)
+            source = stack.enter_context(open_source(data))
+            return Recording(data, source, layout, channel, meta)
+        if pair := file_meta.find_detached(path):
+            data, headers = pair
+            source = stack.enter_context(open_source(data))
+            layout = file_meta.read_detached(source, headers, datatype)
+            return Recording(data, source, layout, channel, headers)
+    source = stack.enter_context(open_source(path))
+    return Recording(path, source, _read_layout(path, source, datatype), channel)
 
 
 def _read_layout(path: Path, source: Source, datatype: Optional[Datatype]) -> Layout:
-    if is_wav(source):
-        return read_wav(source, datatype)
-    datatype = datatype or read_name(path).datatype
-    if not datatype:
-        raise ValueError(
-            "neither a name nor a header tells the sample format; give --format: "
-            "cu8 (RTL-SDR), ci8 (HackRF), ci16, cf32 (GNU Radio) or another SigMF type"
+    head, doubts = source.peek(_HEAD_BYTES), dict[str, str]()
+    named = read_name(path, doubts)
+    if is_wav(head):
+        return read_wav(source, datatype, named.center)
+    if is_sdriq(head):
+        return read_sdriq(source, datatype)
+    if file_meta.is_file_meta(head):
+        return file_meta.read_inline(source, datatype)
+    if archive.is_tar(head):
+        raise ValueError("an archive is read only from a file whose name ends in .sigmf")
+    spans = [Span(source.position, source.rest())]
+    if datatype:
+        return Layout(datatype, spans)
+    if not named.datatype:
+        raise ValueError(_why_no_format(path.suffix.lower()[1:]))
+    warnings = [doubts["datatype"]] if "datatype" in doubts else []
+    return Layout(named.datatype, spans, warnings=warnings)
+
+
+def _why_no_format(extension: str) -> str:
+    if number := REAL_OR_COMPLEX.get(extension):
+        return (
+            f".{extension} is real from some programs, and I and Q from others; "
+            f"give --format r{number} or c{number}"
         )
-    return Layout(datatype, [Span(source.position, source.rest())])
+    if extension == "sdriq":
+        return (
+            "the header's checksum is wrong; give --format ci16 or ci32q23, and --rate, "
+            "to read the file as raw samples"
+        )
+    return (
+        "neither a name nor a header tells the sample format; give --format: "
+        "cu8 (RTL-SDR), ci8 (HackRF), ci16, cf32 (GNU Radio) or another SigMF type"
+    )
+
+
+def _complete_from_name(layout: Layout, path: Path) -> None:
+    doubts: dict[str, str] = {}
+    named = read_name(path, doubts)
+    for field in ("rate", "center"):
+        if getattr(layout, field) is None:
+            setattr(layout, field, getattr(named, field))
+            if field in doubts:
+                layout.doubts[field] = doubts[field]

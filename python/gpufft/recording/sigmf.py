@@ -1,42 +1,38 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""SigMF recordings: a pair of files, or an archive that holds them."""
+"""SigMF metadata, and the file of samples that goes with it."""
 
-import itertools
 import json
-import tarfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Optional
 
 from .datatype import Datatype
 from .layout import MAX_CHANNELS, MAX_METADATA_BYTES, Layout, Span
 
-MAX_ARCHIVE_MEMBERS = 1000
-_META, _DATA, _ARCHIVE = ".sigmf-meta", ".sigmf-data", ".sigmf"
+META, DATA, _ARCHIVE = ".sigmf-meta", ".sigmf-data", ".sigmf"
 _LARGEST = 2**63
 
 Fields = dict[str, Any]
 
 
-def read_sigmf(path: Path, datatype: Optional[Datatype]) -> Optional[tuple[Path, Layout]]:
-    """The file with the samples, and its layout; None if `path` is not SigMF."""
+def find_metadata(path: Path, datatype: Optional[Datatype]) -> Optional[Path]:
+    """The metadata of the pair that `path` names; None if it names none."""
     suffix = path.suffix.lower()
-    if suffix == _ARCHIVE and path.is_file():
-        return path, _read_archive(path, datatype)
-    if suffix == _META:
-        return _read_pair(path, datatype)
-    if path.exists() or suffix in (_DATA, _ARCHIVE):
-        meta = _beside(path, path.stem + _META)
+    if suffix == META:
+        return path
+    if path.exists() or suffix in (DATA, _ARCHIVE):
+        meta = _beside(path, path.stem + META)
     else:
         # Tab completion stops at "name.sigmf-".
-        meta = _beside(path, path.name.removesuffix(".sigmf-") + _META)
+        meta = _beside(path, path.name.removesuffix(".sigmf-") + META)
     if not meta.is_file():
-        if suffix == _DATA and path.exists() and not datatype:
+        if suffix == DATA and path.exists() and not datatype:
             raise ValueError(f"{meta.name} is missing; give --format and --rate")
         return None
-    if path.is_file() and suffix != _DATA:
+    if path.is_file() and suffix != DATA:
         if _load(meta)[0].get("core:dataset") != path.name:
             return None
-    return _read_pair(meta, datatype)
+    return meta
 
 
 def _beside(path: Path, name: str) -> Path:
@@ -46,9 +42,10 @@ def _beside(path: Path, name: str) -> Path:
     return capitals if capitals.is_file() and not plain.exists() else plain
 
 
-def _read_pair(meta: Path, datatype: Optional[Datatype]) -> tuple[Path, Layout]:
+def read_pair(meta: Path, datatype: Optional[Datatype]) -> tuple[Path, Layout]:
+    """The file with the samples, and its layout."""
     fields, captures = _load(meta)
-    name = fields.get("core:dataset") or meta.stem + _DATA
+    name = fields.get("core:dataset") or meta.stem + DATA
     if not isinstance(name, str) or Path(name).name != name:
         raise ValueError("core:dataset must name a file in the metadata's own folder")
     data = _beside(meta, name)
@@ -57,34 +54,29 @@ def _read_pair(meta: Path, datatype: Optional[Datatype]) -> tuple[Path, Layout]:
     return data, _layout(fields, captures, Span(0, data.stat().st_size), datatype)
 
 
-def _read_archive(path: Path, datatype: Optional[Datatype]) -> Layout:
-    try:
-        with tarfile.open(path, "r:") as archive:
-            members = list(itertools.islice(archive, MAX_ARCHIVE_MEMBERS))
-    except (tarfile.TarError, OverflowError, RecursionError) as error:
-        raise ValueError(f"not a plain SigMF archive ({error})") from error
-    # macOS adds a hidden "._" twin of each file.
-    files = [m for m in members if m.isreg() and not Path(m.name).name.startswith("._")]
-    metas, datas = ([m for m in files if m.name.endswith(end)] for end in (_META, _DATA))
-    if len(metas) != 1 or len(datas) != 1 or datas[0].issparse():
-        raise ValueError(
-            "the archive does not hold exactly one recording; unpack it with tar"
-        )
-    fields, captures = _load(path, Span(metas[0].offset_data, metas[0].size))
-    return _layout(fields, captures, Span(datas[0].offset_data, datas[0].size), datatype)
+def read_metadata(text: bytes, data: Span, datatype: Optional[Datatype]) -> Layout:
+    """The layout of a dataset that lies at `data`."""
+    return _layout(*_parse(text), data, datatype)
 
 
-def _load(path: Path, span: Optional[Span] = None) -> tuple[Fields, list[Fields]]:
-    """Returns the global fields and the captures."""
-    span = span or Span(0, path.stat().st_size)
-    if span.length > MAX_METADATA_BYTES:
+def check_metadata_length(length: int) -> None:
+    if not 0 <= length <= MAX_METADATA_BYTES:
         raise ValueError(f"the metadata is longer than {MAX_METADATA_BYTES >> 20} MiB")
+
+
+def _load(path: Path) -> tuple[Fields, list[Fields]]:
+    length = path.stat().st_size
+    check_metadata_length(length)
     with path.open("rb") as file:
-        file.seek(span.offset)
-        try:
-            document = json.loads(file.read(span.length))
-        except (ValueError, RecursionError) as error:
-            raise ValueError(f"the metadata is not valid JSON: {error}") from error
+        return _parse(file.read(length))
+
+
+def _parse(text: bytes) -> tuple[Fields, list[Fields]]:
+    """Returns the global fields and the captures."""
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"the metadata is not valid JSON: {error}") from error
     if not isinstance(document, dict) or not isinstance(document.get("global"), dict):
         raise ValueError('the metadata has no "global" object')
     captures = document.get("captures") or []
@@ -96,28 +88,34 @@ def _load(path: Path, span: Optional[Span] = None) -> tuple[Fields, list[Fields]
 def _layout(
     fields: Fields, captures: list[Fields], data: Span, datatype: Optional[Datatype]
 ) -> Layout:
-    try:
-        datatype = datatype or Datatype.parse(str(fields.get("core:datatype", "")))
-    except ValueError as error:
-        raise ValueError(f"core:datatype: {error}; give --format") from error
+    datatype = datatype or _datatype(fields)
     channels = _count(fields, "core:num_channels", default=1)
     if not 1 <= channels <= MAX_CHANNELS:
         raise ValueError(f"core:num_channels is {channels}, not 1 to {MAX_CHANNELS}")
     tunings = [f for c in captures if (f := _number(c, "core:frequency")) is not None]
+    rates = [rate for c in captures if (rate := _number(c, "sdrangel:sample_rate"))]
     layout = Layout(
         datatype,
         _spans(fields, captures, data, channels * datatype.sample_bytes),
         channels=channels,
-        rate=_number(fields, "core:sample_rate") or None,
+        rate=rates[0] if rates else _number(fields, "core:sample_rate") or None,
         center=tunings[0] if tunings else None,
         description=str(fields.get("core:description") or ""),
     )
-    if len(set(tunings)) > 1:
-        layout.warnings.append(
-            f"the captures have {len(set(tunings))} different frequencies; "
-            "all are drawn as if tuned to the first"
-        )
+    layout.warn_of_changes("captures", tunings, rates)
     return layout
+
+
+def _datatype(fields: Fields) -> Datatype:
+    try:
+        datatype = Datatype.parse(str(fields.get("core:datatype", "")))
+    except ValueError as error:
+        raise ValueError(f"core:datatype: {error}; give --format") from error
+    # SDRangel keeps its 24-bit numbers in the bottom of 32.
+    is_i32 = (datatype.kind, datatype.bits) == ("i", 32)
+    if is_i32 and _count(fields, "sdrangel:rx_bits") == 24:
+        return replace(datatype, fraction_bits=23)
+    return datatype
 
 
 def _spans(fields: Fields, captures: list[Fields], data: Span, stride: int) -> list[Span]:

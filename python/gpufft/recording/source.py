@@ -1,13 +1,14 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Forward reading that is the same for files and pipes."""
+"""Forward reading that is the same for files, pipes and members of archives."""
 
+import contextlib
 import os
 import select
 import stat
 import sys
 import threading
 from pathlib import Path
-from typing import Optional
+from typing import IO, Iterator, Optional
 
 ENDLESS = sys.maxsize
 _POLL_SECONDS = 0.1
@@ -15,23 +16,14 @@ _SKIP_BYTES = 1 << 16
 
 
 class Source:
-    """A file, or standard input for the path "-". Setting `stop` ends it early."""
+    """A file of `size` bytes, or a pipe, which has none. Setting `stop` ends it early."""
 
-    def __init__(self, path: Path) -> None:
-        is_stdin = str(path) == "-"
-        self._file = open(
-            0 if is_stdin else path, "rb", buffering=0, closefd=not is_stdin
-        )
+    def __init__(self, file: IO[bytes], size: Optional[int]) -> None:
+        self._file = file
         self._peeked = b""
         self.stop = threading.Event()
-        self.position = 0
-        self.size: Optional[int] = None  # a pipe has none
-        status = os.fstat(self._file.fileno())
-        if stat.S_ISREG(status.st_mode):
-            self.position, self.size = self._file.tell(), status.st_size
-
-    def close(self) -> None:
-        self._file.close()
+        self.position = 0 if size is None else file.tell()
+        self.size = size
 
     def rest(self) -> int:
         """The bytes still to come."""
@@ -55,6 +47,9 @@ class Source:
         """Reads what is there, waiting for one byte at least. Empty is the end."""
         data, self._peeked = self._peeked[:most], self._peeked[most:]
         while not data and not self.stop.is_set():
+            if self.size is not None:
+                data = self._file.read(most)
+                break
             if select.select([self._file], [], [], _POLL_SECONDS)[0]:
                 data = os.read(self._file.fileno(), most)
                 break
@@ -63,10 +58,19 @@ class Source:
 
     def move_to(self, offset: int) -> None:
         """Seeks; a pipe can only go forward."""
-        if self.size is not None:
+        if self.size is None:
+            while self.position < offset:
+                if not self.read_some(min(offset - self.position, _SKIP_BYTES)):
+                    return
+        elif offset != self.position:
             self._peeked = b""
             self.position = self._file.seek(min(offset, self.size))
-            return
-        while self.position < offset:
-            if not self.read_some(min(offset - self.position, _SKIP_BYTES)):
-                return
+
+
+@contextlib.contextmanager
+def open_source(path: Path) -> Iterator[Source]:
+    """Opens a file, or standard input for the path "-"."""
+    is_stdin = str(path) == "-"
+    with open(0 if is_stdin else path, "rb", closefd=not is_stdin) as file:
+        status = os.fstat(file.fileno())
+        yield Source(file, status.st_size if stat.S_ISREG(status.st_mode) else None)

@@ -3,7 +3,7 @@
 
 import re
 import struct
-from typing import Optional
+from typing import Iterator, Optional
 
 from .datatype import Datatype
 from .layout import MAX_CHANNELS, MAX_METADATA_BYTES, Layout, Span
@@ -22,14 +22,18 @@ _KINDS = {
 }
 # Programs that write to a pipe put a length near 2^31 or 2^32 in place of the real one.
 _PLACEHOLDER_LENGTH = 0x7FFF0000
+_CHUNK_NAME = re.compile(rb"[\w ]{4}")
+_AUXI_WRAP = 2**32
+_NAME_ROUNDING_HZ = 1000
 
 
-def is_wav(source: Source) -> bool:
-    head = source.peek(12)
-    return head[:4] in (b"RIFF", b"RF64", b"BW64") and head[8:] == b"WAVE"
+def is_wav(head: bytes) -> bool:
+    return head[:4] in (b"RIFF", b"RF64", b"BW64") and head[8:12] == b"WAVE"
 
 
-def read_wav(source: Source, datatype: Optional[Datatype]) -> Layout:
+def read_wav(
+    source: Source, datatype: Optional[Datatype], named_center: Optional[float]
+) -> Layout:
     """Reads the header. Pairs of channels are I and Q, unless `datatype` is real."""
     chunks, length = _read_to_data(source)
     if len(chunks.get(b"fmt ", b"")) < 16:
@@ -38,16 +42,54 @@ def read_wav(source: Source, datatype: Optional[Datatype]) -> Layout:
         length = int.from_bytes(chunks[b"ds64"][8:16], "little")
 
     layout = _read_format(chunks[b"fmt "], datatype)
-    layout.center = _center(chunks.get(b"auxi", b""))
-    if not _is_believable(source, length):
-        if source.size is not None:
-            layout.warnings.append(
-                f"the WAV header promises {length} bytes of samples, and "
-                f"{source.rest()} follow it; reading to the end of the file"
-            )
-        length = source.rest()
-    layout.spans = [Span(source.position, length)]
+    layout.center = _center(chunks.get(b"auxi", b""), named_center, layout.warnings)
+    if _is_believable(source, length):
+        spans = _data_chunks(source, length, layout.warnings)
+        layout.spans = spans if source.size is None else list(spans)
+        return layout
+    if source.size is not None:
+        layout.warnings.append(
+            f"the WAV header promises {length} bytes of samples, and "
+            f"{source.rest()} follow it; reading to the end of the file"
+        )
+    layout.spans = [Span(source.position, source.rest())]
     return layout
+
+
+def _data_chunks(source: Source, length: int, warnings: list[str]) -> Iterator[Span]:
+    """The data chunk that starts here, and all later ones: a KiwiSDR writes many."""
+    name, is_first = b"data", True
+    while True:
+        start = source.position
+        if name == b"data":
+            yield Span(start, min(length, source.rest()))
+        _pass_chunk(source, start + length, length)
+        if name == b"data" and source.position < start + length:
+            if not source.stop.is_set():
+                warnings.append("the WAV file ends before its last data chunk does")
+            return
+        header = source.peek(8)
+        if len(header) < 8:
+            return
+        if not _CHUNK_NAME.fullmatch(header[:4]) and is_first:
+            warnings.append("the WAV header's length is too short; reading to the end")
+            yield Span(source.position, source.rest())
+            return
+        if not _CHUNK_NAME.fullmatch(header[:4]) or header[:4] == b"RIFF":
+            warnings.append(
+                f"what follows byte {source.position} is no chunk of this WAV file, and "
+                "is left out"
+            )
+            return
+        name, length = struct.unpack("<4sI", source.read(8))
+        is_first = False
+
+
+def _pass_chunk(source: Source, end: int, length: int) -> None:
+    source.move_to(end)
+    # Not every program writes the padding that an odd length calls for.
+    if length % 2 and source.peek(1) == b"\0":
+        source.read(1)
 
 
 def _read_to_data(source: Source) -> tuple[dict[bytes, bytes], int]:
@@ -68,10 +110,7 @@ def _read_to_data(source: Source) -> tuple[dict[bytes, bytes], int]:
             )
         if name in (b"fmt ", b"ds64", b"auxi"):
             chunks[name] = source.read(min(length, _KEPT_BYTES))
-        source.move_to(end)
-        # Not every program writes the padding that an odd length calls for.
-        if length % 2 and source.peek(1) == b"\0":
-            source.read(1)
+        _pass_chunk(source, end, length)
     raise ValueError(f"the WAV header has more than {MAX_CHUNKS} chunks")
 
 
@@ -97,13 +136,24 @@ def _read_format(chunk: bytes, datatype: Optional[Datatype]) -> Layout:
     return Layout(datatype, [], channels=count, rate=rate or None)
 
 
-def _center(auxi: bytes) -> Optional[float]:
+def _center(auxi: bytes, named: Optional[float], warnings: list[str]) -> Optional[float]:
     """SDR Console writes XML; the others, two 16-byte times and then the frequency."""
     text = auxi.replace(b"\0", b"")
     if b"<?xml" in text[:8]:
         match = re.search(rb'RadioCenterFreq="([0-9]{1,12})"', text)
         return float(match[1]) if match else None
-    return int.from_bytes(auxi[32:36], "little") or None
+    stored = int.from_bytes(auxi[32:36], "little")
+    if not stored or not named or named < _AUXI_WRAP:
+        return stored or None
+    # The field keeps the low 32 bits, and the name tells the rest.
+    whole = stored + round((named - stored) / _AUXI_WRAP) * _AUXI_WRAP
+    if abs(whole - named) < _NAME_ROUNDING_HZ:
+        return whole
+    warnings.append(
+        f"the name's centre is {named:.0f} Hz, but the WAV header's is {stored} Hz; "
+        "the header's is used unless --center is given"
+    )
+    return stored
 
 
 def _is_believable(source: Source, length: int) -> bool:
@@ -116,5 +166,7 @@ def _is_believable(source: Source, length: int) -> bool:
     source.move_to(start + length + length % 2)
     following = source.read(8)
     source.move_to(start)
-    is_chunk = re.fullmatch(rb"[\w ]{4}", following[:4]) is not None
+    if following[:4] in (b"kiwi", b"data"):
+        return True  # even where the file is cut off within it
+    is_chunk = _CHUNK_NAME.fullmatch(following[:4]) is not None
     return is_chunk and int.from_bytes(following[4:], "little") <= spare
