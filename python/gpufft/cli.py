@@ -2,6 +2,7 @@
 """Spectra of recordings, and checks of this machine's gr-gpufft."""
 
 import argparse
+import errno
 import importlib
 import io
 import os
@@ -39,24 +40,66 @@ def _make_parser() -> argparse.ArgumentParser:
 def _describe(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename and error.strerror:
         return f"{error.filename}: {error.strerror}"
+    if isinstance(error, OSError) and error.errno == errno.EBADF:
+        return "standard output is closed"
     return str(error) or type(error).__name__
+
+
+def _is_interruption(error: Optional[BaseException]) -> bool:
+    """Ctrl-C within an import can come out as another error, with itself as the cause."""
+    while error and not isinstance(error, KeyboardInterrupt):
+        error = error.__cause__ or error.__context__
+    return error is not None
+
+
+def _replace_closed_streams() -> None:
+    """A file that is opened later would take a closed one's number, and its writes."""
+    if sys.stdin is None:
+        sys.stdin = open(os.devnull)
+    if sys.stdout is None:
+        # Read-only, so that printing fails and the loss is reported.
+        sys.stdout = open(os.open(os.devnull, os.O_RDONLY), "w", closefd=False)
+    if sys.stderr is None:
+        sys.stderr = open(os.devnull, "w")
+
+
+def _flush_output() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python would flush again at exit, and print what that raises.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
+
+
+def _run(argv: Optional[Sequence[str]]) -> int:
+    args = _make_parser().parse_args(argv)
+    if signal.getsignal(signal.SIGINT) != signal.SIG_DFL:
+        return args.run(args)
+    # The launcher lets Ctrl-C end the process at once. A subcommand may need to tidy up.
+    try:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        return args.run(args)
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def main(argv: Optional[Sequence[str]] = None) -> int:
     """Runs one subcommand and returns its exit status."""
+    _replace_closed_streams()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="surrogateescape")  # file names need not be UTF-8
-    args = _make_parser().parse_args(argv)
     try:
-        status: int = args.run(args)
-        sys.stdout.flush()
-        return status
-    except BrokenPipeError:
-        # The reader has gone, as `head` does; Python would flush again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 128 + signal.SIGPIPE
-    except (ValueError, RuntimeError, OSError, MemoryError) as error:
+        try:
+            return _run(argv)
+        finally:
+            _flush_output()
+    except (Exception, KeyboardInterrupt) as error:
+        if _is_interruption(error):
+            return 128 + signal.SIGINT
+        if isinstance(error, BrokenPipeError):  # the reader has gone, as `head` does
+            return 128 + signal.SIGPIPE
+        if not isinstance(error, (ValueError, RuntimeError, OSError, MemoryError)):
+            raise
         complain("error", _describe(error))
         return 1
-    except KeyboardInterrupt:
-        return 128 + signal.SIGINT

@@ -2,17 +2,25 @@
 """What the command writes to standard error: complaints and progress."""
 
 import contextlib
+import re
 import sys
 import time
 from typing import Callable, Iterator, Optional
 
 _BAR_WIDTH = 30
 _REDRAW_SECONDS = 0.1
+# C0 and C1, the latter also as undecoded bytes; line separators; changes of direction.
+_CONTROLS = re.compile(r"[\0-\x1f\x7f-\x9f\udc80-\udc9f\u2028-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:
     """Makes one harmless line of text that may come from a file or its name."""
     return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in text)
+
+
+def without_controls(text: str) -> str:
+    """Gentler than `printable`, so that any ordinary path can still be opened."""
+    return _CONTROLS.sub("?", text)
 
 
 def complain(kind: str, message: str) -> None:

@@ -2,7 +2,6 @@
 """gr-gpufft spectrum, scene and info, from the arguments to the files and the text."""
 
 import contextlib
-import importlib.util
 import io
 import os
 import pty
@@ -10,12 +9,10 @@ import shutil
 import signal
 import subprocess
 import sys
-import types
 import unittest
 from unittest import mock
 
 import numpy as np
-from gnuradio.gpufft import cli
 from gnuradio.gpufft.survey.peaks import find_peaks
 from gnuradio.gpufft.survey.totals import Totals
 from gnuradio.gpufft.terminal import progress
@@ -23,26 +20,10 @@ from numpy.testing import assert_allclose
 
 import model
 import support
+from command import CommandTest, gr_gpufft, needs_matplotlib, noise
 from recording_files import FolderTest, wav
 
 COMMAND = [sys.executable, "-m", "gnuradio.gpufft", "spectrum", "--device=cpu"]
-needs_matplotlib = unittest.skipUnless(
-    importlib.util.find_spec("matplotlib"), "matplotlib is not installed"
-)
-
-
-def gr_gpufft(*arguments):
-    out, err = io.StringIO(), io.StringIO()
-    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
-        try:
-            status = cli.main([str(argument) for argument in arguments])
-        except SystemExit as stop:
-            status = stop.code
-    return types.SimpleNamespace(status=status, out=out.getvalue(), err=err.getvalue())
-
-
-def noise(count, sample_format="ci16"):
-    return support.noise(np.random.default_rng(count), count, sample_format, rms=0.2)
 
 
 def assert_is_welch(csv, samples, size=1024, hop=512, rate=2e6):
@@ -51,23 +32,6 @@ def assert_is_welch(csv, samples, size=1024, hop=512, rate=2e6):
     assert_allclose(table["mean_db"], 10 * np.log10(frames.mean(axis=0)), atol=1e-3)
     assert_allclose(table["max_db"], 10 * np.log10(frames.max(axis=0)), atol=1e-3)
     return table
-
-
-class CommandTest(FolderTest):
-    device = "cpu"
-
-    def setUp(self):
-        super().setUp()
-        self.csv = self.folder / "out.csv"
-        self.addCleanup(os.chdir, os.getcwd())
-        os.chdir(self.folder)
-
-    def spectrum(self, *arguments):
-        result = gr_gpufft(
-            "spectrum", "--device", self.device, "--csv", self.csv, *arguments
-        )
-        self.assertEqual(result.status, 0, result.err)
-        return result
 
 
 @support.on_each_device
@@ -164,6 +128,29 @@ class qa_files(CommandTest):
         self.spectrum(path, "-o", "a.JPG")
         self.assertEqual((self.folder / "a.JPG").read_bytes()[:2], b"\xff\xd8")
 
+    @needs_matplotlib
+    def test_legend_covers_no_peak(self):
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
+        from matplotlib.figure import Figure
+
+        tones = np.exp(2j * np.pi * np.outer([0.3, 0.4, 0.499], np.arange(4096)))
+        path = self.write("a.cf32", (tones.sum(axis=0) + noise(4096) / 1e4).astype("c8"))
+        with mock.patch.object(Figure, "savefig", autospec=True) as save:
+            self.spectrum(path)
+        figure = save.call_args.args[0]
+        FigureCanvasAgg(figure).draw()
+        traces = figure.axes[0]
+        legend = traces.get_legend().get_window_extent()
+        self.assertEqual(len(traces.texts), 5)
+        for label in traces.texts:
+            self.assertFalse(legend.overlaps(label.get_window_extent()))
+        self.assertLessEqual(legend.x1, figure.bbox.x1)
+
+    def test_a_doubtful_name_is_a_warning_until_a_flag_settles_it(self):
+        path = self.write("a_88MHz_108MHz_2Msps.cs8", bytes(range(256)) * 16)
+        self.assertIn("88MHz or 108MHz", self.spectrum(path, "--no-picture").err)
+        self.assertEqual(self.spectrum(path, "--no-picture", "--center=98M").err, "")
+
     def test_silence_has_no_peaks(self):
         result = self.spectrum(self.write("a.cs8", bytes(4096)))
         self.assertIn("every sample is zero", result.err)
@@ -227,11 +214,6 @@ class qa_files(CommandTest):
         self.assertRegex(lines[2], r"Peak 1 .* 434\.9375 MHz")
         self.assertEqual(lines[-1], str(self.folder.resolve() / "scene-spectrum.png"))
         self.assertEqual((self.folder / "scene-spectrum.png").read_bytes()[1:4], b"PNG")
-
-    def test_scene_spares_other_recordings(self):
-        self.write_sigmf(b"mine", {})
-        self.assertIn("another recording", gr_gpufft("scene", "a").err)
-        self.assertEqual((self.folder / "a.sigmf-data").read_bytes(), b"mine")
 
     def test_info(self):
         self.assertRegex(

@@ -10,6 +10,7 @@ import numpy as np
 from gnuradio import gr
 
 from .. import gpufft_python as gpufft
+from ..terminal import without_controls
 from ..version import VERSION
 
 
@@ -37,7 +38,7 @@ def report() -> list[str]:
     if not any(device.startswith("gpu") for device in devices):
         rows.append(("No GPU", _device_or_refusal("gpu")))
     rows.append(("Default", _device_or_refusal("auto")))
-    return [f"{label:<11}{text}" for label, text in rows]
+    return [without_controls(f"{label:<11}{text}") for label, text in rows]
 
 
 def _device_or_refusal(device: str) -> str:

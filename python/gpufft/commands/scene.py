@@ -12,6 +12,8 @@ from pathlib import Path
 import numpy as np
 import numpy.typing as npt
 
+from ..terminal import without_controls
+
 RATE = 2_400_000
 CENTER = 434_000_000
 SAMPLES = 2_400_000
@@ -39,16 +41,32 @@ def run(args: argparse.Namespace) -> int:
         "captures": [{"core:sample_start": 0, "core:frequency": CENTER}],
         "annotations": [],
     }
-    text = json.dumps(document, indent=2)
+    text = json.dumps(document, indent=2).encode()
+    samples = np.rint(_scene().view(np.float64) * 32768).astype("<i2")
     if (data.exists() or meta.exists()) and not (
-        meta.exists() and meta.read_text() == text
+        _holds_text(meta, text) and _holds_start_of(data, samples)
     ):
         raise ValueError(f"{base} is another recording; choose a new name")
     data.parent.mkdir(parents=True, exist_ok=True)
-    meta.write_text(text)
-    np.rint(_scene().view(np.float64) * 32768).astype("<i2").tofile(data)
-    print(data)
+    meta.write_bytes(text)
+    samples.tofile(data)
+    print(without_controls(str(data)))
     return 0
+
+
+def _holds_text(path: Path, text: bytes) -> bool:
+    is_as_long = path.is_file() and path.stat().st_size == len(text)
+    return is_as_long and path.read_bytes() == text
+
+
+def _holds_start_of(path: Path, samples: npt.NDArray[np.int16]) -> bool:
+    """An earlier run may have been cut short, or have rounded the other way."""
+    if not path.exists():
+        return True
+    if not path.is_file() or path.stat().st_size > samples.nbytes:
+        return False
+    held = np.fromfile(path, "<i2").astype(np.int32)
+    return bool(np.all(np.abs(held - samples[:len(held)]) <= 1))
 
 
 def _scene() -> Signal:

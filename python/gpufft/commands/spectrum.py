@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Draw a recording's spectrum and waterfall, and list its strongest peaks.
 
-Reads raw samples, SigMF and WAV. Flags override what the file says about itself.
+Reads raw samples, SigMF, WAV, .sdriq and the files of GNU Radio's File Meta Sink. Flags
+override what the file says about itself.
 """
 
 import argparse
 import contextlib
 import importlib.util
-import os
 import re
 import signal
 import sys
@@ -16,13 +16,14 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Callable, Iterator, Optional, TypeVar
 
+from ..outputs import check_outputs, check_picture_name
 from ..quantities import parse_hertz
 from ..recording import Datatype, Recording, open_recording
 from ..survey.flowgraph import Settings, Survey, measure
 from ..survey.peaks import find_peaks
 from ..survey.report import summarise, write_csv
 from ..survey.totals import to_db
-from ..terminal import complain, progress
+from ..terminal import complain, progress, without_controls
 
 _PEAKS = 5
 _STANDARD_OUTPUT = Path("-")
@@ -74,9 +75,11 @@ def run(args: argparse.Namespace) -> int:
         _settle_frequencies(recording, args.rate, args.center)
         picture = None if args.no_picture else _choose_picture(recording, args.output)
         csv_file = None if args.csv == _STANDARD_OUTPUT else args.csv
-        _check_outputs(
-            [path for path in (csv_file, picture) if path], [args.file, recording.path]
+        check_outputs(
+            {"--csv": csv_file, "-o": picture}, [recording.path, recording.sidecar]
         )
+        if picture:
+            check_picture_name("-o", picture)
         with _ctrl_c_sets(recording.source.stop), progress(recording.samples) as show:
             survey = measure(recording, settings, show)
 
@@ -95,11 +98,12 @@ def run(args: argparse.Namespace) -> int:
         with _writing(picture):
             draw(survey, peaks, picture)
         lines.append(str(picture.absolute()))
+    summary = "\n".join(map(without_controls, lines))
     if args.csv == _STANDARD_OUTPUT:
-        print("\n".join(lines), file=sys.stderr)
+        print(summary, file=sys.stderr)
         write_csv(survey, sys.stdout)
     else:
-        print("\n".join(lines))
+        print(summary)
     return 0
 
 
@@ -107,6 +111,8 @@ def _settle_frequencies(
     recording: Recording, rate: Optional[float], center: Optional[float]
 ) -> None:
     layout = recording.layout
+    given = {"rate": rate, "center": center}
+    layout.warnings += [text for key, text in layout.doubts.items() if given[key] is None]
     layout.rate = rate or layout.rate
     layout.center = layout.center if center is None else center
     if not layout.rate:
@@ -127,28 +133,12 @@ def _choose_picture(recording: Recording, wanted: Optional[Path]) -> Optional[Pa
         raise ValueError("-o needs a file's name; only --csv goes to standard output")
     if importlib.util.find_spec("matplotlib"):
         stem = "stdin" if str(recording.path) == "-" else recording.path.stem
-        return wanted or Path(f"{stem}-spectrum.png")
+        return wanted or Path(f"{without_controls(stem)}-spectrum.png")
     problem = "a picture needs matplotlib (the package python3-matplotlib)"
     if wanted:
         raise RuntimeError(f"{problem}; --csv and --no-picture work without it")
     recording.layout.warnings.append(problem)
     return None
-
-
-def _check_outputs(outputs: list[Path], taken: list[Path]) -> None:
-    """Refuses now what would fail after a long run, or destroy the recording."""
-    for path in outputs:
-        if path.resolve() in [other.resolve() for other in taken]:
-            raise ValueError(
-                f"{path} would be overwritten; give -o or --csv another name"
-            )
-        if not path.parent.is_dir():
-            raise ValueError(f"cannot write {path}: there is no folder {path.parent}")
-        if path.is_dir() or not os.access(
-            path if path.exists() else path.parent, os.W_OK
-        ):
-            raise ValueError(f"cannot write {path}; give -o or --csv another name")
-        taken = [*taken, path]
 
 
 def _review(survey: Survey) -> list[str]:

@@ -10,6 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ..outputs import PICTURE_KINDS
 from ..quantities import si_prefix
 from ..terminal import printable
 from .flowgraph import Survey
@@ -18,7 +19,6 @@ from .totals import Floats, column_starts, to_db
 
 _TITLE_CHARACTERS = 90
 _MOST_RANGE_DB = 140
-_OTHER_KINDS = ("svg", "pdf", "eps", "jpg", "jpeg", "tif", "tiff")
 
 
 def draw(survey: Survey, peaks: list[int], path: Path) -> None:
@@ -27,7 +27,7 @@ def draw(survey: Survey, peaks: list[int], path: Path) -> None:
     with matplotlib.rc_context({"text.usetex": False}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = _make_figure(survey, peaks)
-        figure.savefig(path, format=kind if kind in _OTHER_KINDS else "png")
+        figure.savefig(path, format=kind if kind in PICTURE_KINDS else "png")
 
 
 def _make_figure(survey: Survey, peaks: list[int]) -> Figure:
@@ -68,13 +68,22 @@ def _draw_traces(axes: Axes, survey: Survey, axis: Floats, peaks: list[int]) -> 
         )
     axes.plot(axis[peaks], mean[peaks], "k.", label="Peaks")
     for rank, peak in enumerate(peaks, 1):
+        is_at_edge = peak > 0.97 * len(axis)
         axes.annotate(
-            str(rank), (axis[peak], mean[peak]), (4, 2), textcoords="offset points"
+            str(rank),
+            (axis[peak], mean[peak]),
+            (-4 if is_at_edge else 4, 2),
+            textcoords="offset points",
+            ha="right" if is_at_edge else "left",
         )
     axes.set_ylim(max(mean.min(), hold.max() - _MOST_RANGE_DB) - 3, hold.max() + 12)
     axes.set_ylabel(f"Level ({survey.level_unit})")
     axes.grid(alpha=0.3)
-    axes.legend(loc="upper right", ncol=3, fontsize=9)
+    # A peak can be anywhere within the axes, so this takes the room above the colour bar.
+    legend = axes.legend(
+        loc="upper left", bbox_to_anchor=(1, 1), fontsize=8, handlelength=1, frameon=False
+    )
+    legend.set_in_layout(False)
 
 
 def _draw_waterfall(axes: Axes, survey: Survey, left: float, right: float) -> None:

@@ -1,0 +1,86 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Refuses, before any work, an output that would fail or destroy a recording."""
+
+import mimetypes
+import os
+import re
+from pathlib import Path
+from typing import Iterable, Optional
+
+from .recording.reader import has_recording_name
+
+PICTURE_KINDS = ("png", "svg", "pdf", "eps", "jpg", "jpeg", "tif", "tiff")
+_DATA_KINDS = (".npy", ".npz", ".mat", ".dat", ".iq", ".raw", ".gz", ".xz")
+_STANDARD_INPUT, _STANDARD_OUTPUT = 0, 1
+_SNIFFED_BYTES = 1 << 16
+_PICTURE = re.compile(
+    rb"\x89PNG\r\n|%PDF-|%!PS|\xff\xd8\xff...(?:JFIF|Exif)|II\*\0|MM\0\*", re.DOTALL
+)
+
+
+def check_outputs(
+    outputs: dict[str, Optional[Path]], inputs: Iterable[Optional[Path]] = ()
+) -> None:
+    """Checks each flag's file. Only text, a picture or an empty file may be replaced.
+
+    `inputs` are the files being read, with "-" for standard input.
+    """
+    taken = [_identity(_STANDARD_INPUT if str(p) == "-" else p) for p in inputs if p]
+    if (printed := _identity(_STANDARD_OUTPUT)) and printed in taken:
+        raise ValueError("standard output goes into the file that is being read")
+    for flag, path in outputs.items():
+        if not path:
+            continue
+        advice = f"give {flag} another name"
+        identity = _identity(path) or os.path.realpath(path)
+        if identity in taken:
+            raise ValueError(f"{path} would be overwritten; {advice}")
+        if not path.parent.is_dir():
+            raise ValueError(f"cannot write {path}: there is no folder {path.parent}")
+        if path.is_dir() or not os.access(
+            path if path.exists() else path.parent, os.W_OK
+        ):
+            raise ValueError(f"cannot write {path}; {advice}")
+        if _may_be_recording(path):
+            raise ValueError(
+                f"{path} may be part of a recording, which would be overwritten; {advice}"
+            )
+        taken.append(identity)
+
+
+def check_picture_name(flag: str, path: Path) -> None:
+    """Refuses a name that promises another kind of file. Any other gets a PNG."""
+    suffix = path.suffix.lower()
+    if suffix[1:] not in PICTURE_KINDS and (
+        suffix in mimetypes.types_map or suffix in _DATA_KINDS or has_recording_name(path)
+    ):
+        raise ValueError(
+            f"{flag} writes a picture, not a {suffix} file; end its name in "
+            ".png, .svg, .pdf, .eps, .jpg or .tif"
+        )
+
+
+def _identity(file: "Path | int") -> object:
+    """What all links to a regular file share; None for anything else."""
+    if not os.path.isfile(file):
+        return None
+    status = os.stat(file)
+    return status.st_dev, status.st_ino
+
+
+def _may_be_recording(path: Path) -> bool:
+    names = (path, Path(os.path.realpath(path)))
+    if not path.is_file():
+        # Even a new file of these names would become part of the recording beside it.
+        is_part = any(name.suffix.lower().startswith(".sigmf-") for name in names)
+        return is_part or path.is_block_device()
+    if any(map(has_recording_name, names)):
+        return True
+    with path.open("rb") as file:
+        head = file.read(_SNIFFED_BYTES)
+    if _PICTURE.match(head):
+        return False
+    # Raw samples have no mark of their own, so all that is not text counts.
+    text = head.decode(errors="replace")
+    is_text = not re.search(r"[\0-\x08\x0e-\x1f\x7f]", text)
+    return not is_text or text.count("\ufffd") > len(text) // 20 or '"core:' in text
