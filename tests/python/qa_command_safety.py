@@ -79,6 +79,10 @@ class qa_outputs(SafetyTest):
         os.link("text.bin", "out.csv")
         self.refused("spectrum text.bin --format=ci8 --csv out.csv")
 
+    def test_nor_by_the_benchmark(self):
+        for flag in ("--save", "--plot"):
+            self.refused(f"bench --device=cpu --quick {flag} a.cs16")
+
     def test_no_new_half_of_a_pair(self):
         self.write("r.sigmf-data", SAMPLES)
         self.refused("spectrum r.sigmf-data --format=ci16 --csv r.sigmf-meta")

@@ -14,6 +14,7 @@ from typing import Any, Callable
 from gnuradio import gr
 
 from ... import gpufft_python as gpufft
+from ...outputs import check_outputs
 from ..info import report
 from . import jobs, measure, table
 from .targets import summarize
@@ -57,6 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     # GNU Radio logs to standard output, where it would spoil the JSON.
     gr.logging().set_default_level(gr.log_levels.off)
+    check_outputs({"--save": args.save, "--plot": args.plot})
     printer = table.Printer(silent=args.json)
     results = _load(args.load, printer) if args.load else _measure(args, printer)
     if args.json:

@@ -3,6 +3,7 @@
 
 from typing import Optional
 
+from ...terminal import without_controls
 from .jobs import FLOWGRAPHS, Row
 
 _KERNEL_HEADING = (
@@ -53,7 +54,7 @@ class Printer:
 
     def line(self, text: str) -> None:
         if not self._silent:
-            print(text.rstrip(), flush=True)
+            print(*map(without_controls, text.rstrip().split("\n")), sep="\n", flush=True)
 
     def row(self, row: Row) -> None:
         if row["section"] != self._section:
