@@ -45,12 +45,7 @@ checked_work::checked_work(workload given,
 {
     fit_buffers(period, most_units);
     make_noise();
-    if (const auto* const spectrum =
-            std::get_if<plan::spectrum_request>(&d_work.request)) {
-        d_averager = bench.engine->make(*spectrum);
-    } else {
-        d_processor = bench.engine->make(std::get<plan::frame_request>(d_work.request));
-    }
+    d_processor = bench.engine->make(d_work.request);
     d_compare = bench.load_own({ "compare.h",
                                  word_bytes(unit_bytes()) == 4
                                      ? "benchmark::compare<unsigned>"
@@ -133,15 +128,8 @@ void checked_work::launch(std::size_t phase, std::size_t units, void* output)
 {
     const std::byte* const first =
         start_of(d_bench.input) + phase % d_period * step_bytes();
-    const engine::batch ports{ { first,
-                                 d_work.inputs > 1 ? first + port_bytes() : nullptr },
-                               { output },
-                               units * d_work.frames };
-    if (d_averager) {
-        d_averager->add(ports, d_work.step / d_work.frames);
-    } else {
-        d_processor->run(ports);
-    }
+    d_processor->run(
+        { { first, first + port_bytes() }, { output }, units * d_work.frames });
 }
 
 void checked_work::run(std::size_t phase)
@@ -179,7 +167,7 @@ estimate checked_work::seconds()
 
 void checked_work::report(row& results) const
 {
-    results.add("plan", d_averager ? d_averager->plan() : d_processor->plan());
+    results.add("plan", d_processor->plan());
     results.add("error", d_error);
     results.add("bound", d_work.bound);
     results.add_count("frames", d_compared);

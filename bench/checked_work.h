@@ -60,8 +60,7 @@ private:
     std::size_t d_units = 0;
     std::vector<stored_samples> d_noise; ///< One period for each input.
     complex_vector d_expected;           ///< Of that period.
-    std::unique_ptr<engine::frame_processor> d_processor;
-    std::unique_ptr<engine::spectrum_averager> d_averager;
+    std::unique_ptr<engine::processor> d_processor;
     std::shared_ptr<const device::kernel> d_compare;
     std::unique_ptr<device::memory> d_tally;
     double d_error = 0;

@@ -3,7 +3,7 @@
 
 #include "device/device.h"
 #include "job.h"
-#include "plan/requests.h"
+#include "plan/request/requests.h"
 
 #include <memory>
 

@@ -1,39 +1,39 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "checked_work.h"
 #include "measurements.h"
-#include "plan/vector_parts.h"
+#include "plan/launch/tables.h"
+#include "plan/programs/vector_parts.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace gr::gpufft::bench {
 namespace {
 
 constexpr std::size_t average = 64;
 
-plan::vector_plan plan_before(const std::vector<double>& window)
+plan::program plan_before(const plan::spectrum_request& request)
 {
-    auto plan = plan::plan_elementwise("benchmark.h",
-                                       "benchmark::windowed",
-                                       window.size(),
-                                       sample_format::ci16,
-                                       sample_format::cf32);
-    const std::vector<float> table(window.begin(), window.end());
-    plan.table.resize(table.size() * sizeof(float));
-    std::memcpy(plan.table.data(), table.data(), plan.table.size());
-    return plan;
+    plan::program before = plan_elementwise(
+        plan::conversion_request{
+            request.size, sample_format::ci16, sample_format::cf32 },
+        "window",
+        { "benchmark::windowed",
+          { plan::table_maker(false).window("window", request.size) } },
+        "benchmark.h");
+    before.settings = request.settings();
+    return before;
 }
 
 /// A frame of this one is a whole average.
-plan::vector_plan plan_after(std::size_t size)
+plan::program plan_after(std::size_t size)
 {
-    using namespace plan::vector_parts;
-    auto plan = empty_plan(size, sample_format::cf32, sample_format::rf32);
-    plan.input_frame_bytes *= average;
-    const auto type = instance("benchmark::mean_power", { std::to_string(average) });
-    plan.passes.push_back(
-        { { "benchmark.h", type, threads, resident_blocks }, size / 2, threads });
-    return plan;
+    plan::program after(
+        plan::conversion_request{ size, sample_format::cf32, sample_format::rf32 });
+    after.framing.inputs[0].samples *= average;
+    const plan::stage kernel{ plan::nest("benchmark::mean_power", average).type,
+                              vector_batch(after, size) };
+    add_vector_launch(after, "benchmark.h", kernel, size / 2, plan::vector_threads);
+    return after;
 }
 
 /// Without cuFFT, our own FFT stands between the two kernels.
@@ -53,7 +53,7 @@ public:
             throw std::invalid_argument("the size must be even");
         }
         const auto& request = std::get<plan::spectrum_request>(d_fused.work().request);
-        d_before = bench.make_own(plan_before(request.window));
+        d_before = bench.make_own(plan_before(request));
         d_after = bench.make_own(plan_after(d_size));
         plan::transform_request transform;
         transform.shape = { d_size };
@@ -106,7 +106,7 @@ private:
     workbench& d_bench;
     std::size_t d_size;
     checked_work d_fused;
-    std::unique_ptr<engine::frame_processor> d_before, d_our_fft, d_after;
+    std::unique_ptr<engine::processor> d_before, d_our_fft, d_after;
     std::unique_ptr<cufft_plan> d_cufft;
 };
 

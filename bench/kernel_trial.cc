@@ -28,9 +28,8 @@ public:
                  least_period(task),
                  most_frames(task, bench))
     {
-        const auto& request = std::get<plan::frame_request>(d_ours.work().request);
         if (const auto* const transform =
-                std::get_if<plan::transform_request>(&request)) {
+                std::get_if<plan::transform_request>(&d_ours.work().request)) {
             plan_cufft(*transform);
         }
     }

@@ -122,7 +122,6 @@ complex_vector reference_convolution(complex_vector a, complex_vector b)
 }
 
 complex_vector reference_spectrum(const plan::spectrum_request& request,
-                                  std::size_t hop,
                                   const complex_vector& samples)
 {
     const std::size_t size = request.size;
@@ -130,7 +129,7 @@ complex_vector reference_spectrum(const plan::spectrum_request& request,
     for (std::size_t frame = 0; frame < request.average; ++frame) {
         for (std::size_t n = 0; n < request.window.size(); ++n) {
             frames[frame * size + n % size] +=
-                samples[frame * hop + n] * request.window[n];
+                samples[frame * request.hop + n] * request.window[n];
         }
     }
     dft(frames, { size }, false, false);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "plan/requests.h"
+#include "plan/request/requests.h"
 
 #include <cstddef>
 
@@ -19,7 +19,6 @@ complex_vector reference_convolution(complex_vector a, complex_vector b);
 
 /// One average of the first detector, the mean or the max, as unshifted power.
 complex_vector reference_spectrum(const plan::spectrum_request& request,
-                                  std::size_t hop,
                                   const complex_vector& samples);
 
 } // namespace gr::gpufft::bench

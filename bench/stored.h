@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/engine.h"
-#include "plan/formats.h"
+#include "plan/request/formats.h"
 
 #include <cstddef>
 #include <vector>

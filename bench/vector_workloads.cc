@@ -7,7 +7,7 @@ namespace gr::gpufft::bench {
 namespace {
 
 struct operation {
-    plan::frame_request request;
+    plan::request request;
     sample_format input, output;
     std::size_t inputs = 1;
     bool gives_one_number = false;

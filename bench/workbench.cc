@@ -3,8 +3,8 @@
 
 #include "device/kernel_headers.h"
 #include "device/parallel.h"
+#include "engine/gpu/executor.h"
 #include "engine/gpu/upload.h"
-#include "engine/gpu/vector_processors.h"
 #include "noise.h"
 
 #include <algorithm>
@@ -69,10 +69,10 @@ workbench::load_own(device::kernel_spec kernel) const
     return gpu->load({ kernel }).front();
 }
 
-std::unique_ptr<engine::frame_processor> workbench::make_own(plan::vector_plan plan) const
+std::unique_ptr<engine::processor> workbench::make_own(plan::program plan) const
 {
-    plan.passes.at(0).kernel.own_headers = kernel_headers();
-    return engine::make_gpu_processor(*gpu, *stream, std::move(plan));
+    plan.launches.at(0).kernel.own_headers = kernel_headers();
+    return engine::make_executor(*gpu, *stream, plan);
 }
 
 estimate workbench::seconds(const task& work) const

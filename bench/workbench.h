@@ -4,7 +4,7 @@
 #include "cufft_peer.h"
 #include "engine/engine.h"
 #include "job.h"
-#include "plan/vector_plan.h"
+#include "plan/programs/planner.h"
 
 #include <functional>
 #include <memory>
@@ -21,8 +21,7 @@ public:
     /// For a kernel whose header is in bench/kernels.
     std::shared_ptr<const device::kernel> load_own(device::kernel_spec kernel) const;
     /// For a plan whose one kernel is.
-    std::unique_ptr<gpufft::engine::frame_processor>
-    make_own(plan::vector_plan plan) const;
+    std::unique_ptr<gpufft::engine::processor> make_own(plan::program plan) const;
 
     using task = std::function<void()>;
 

@@ -2,10 +2,10 @@
 #include "workload.h"
 
 #include "noise.h"
-#include "plan/algorithms.h"
 #include "plan/factors.h"
-#include "plan/formats.h"
-#include "plan/planner.h"
+#include "plan/programs/planner.h"
+#include "plan/request/algorithms.h"
+#include "plan/request/formats.h"
 #include "reference.h"
 
 #include <algorithm>
@@ -129,7 +129,7 @@ workload convolution_workload(const job& task)
     workload made{ request, format, format, size, size, size };
     made.inputs = request.reference.empty() ? 2 : 1;
     made.bound = 2 * transform_bound(request.precision, size);
-    made.expect = [fixed = request.reference](const auto& a, const auto& b) {
+    made.expect = [fixed = request.reference.all()](const auto& a, const auto& b) {
         return reference_convolution(a, fixed.empty() ? b : fixed);
     };
     return made;
@@ -142,10 +142,10 @@ workload filter_workload(const job& task, const device::limits& limits)
     plan::route_planner routes(model);
     workload made{ request };
     made.step = made.results = made.frames =
-        plan::plan_filter(routes, request).outputs_per_block;
+        plan::plan_filter(routes, request).frames_per_unit;
     made.span = made.step + request.taps.size() - 1;
     made.bound = 2 * transform_bound(precision::f32, made.span);
-    made.expect = [taps = request.taps](const complex_vector& block, const auto&) {
+    made.expect = [taps = request.taps.all()](const complex_vector& block, const auto&) {
         complex_vector padded = taps;
         padded.resize(block.size());
         const complex_vector all = reference_convolution(block, padded);
@@ -168,17 +168,17 @@ workload spectrum_workload(const job& task)
             return of == detector::mean ? "mean" : "max";
         }) };
     request.db = true;
-    const std::size_t hop = task.number("hop", request.size);
+    request.hop = task.number("hop", request.size);
 
     workload made{ request, request.input, sample_format::rf32 };
     made.frames = request.average;
-    made.step = request.average * hop;
-    made.span = made.step - hop + request.window.size();
+    made.step = request.average * request.hop;
+    made.span = request.framing().ticks_of(request.average);
     made.results = request.size;
     made.bound = 2.3e-4; // 0.001 dB.
     made.in_db = true;
-    made.expect = [request, hop](const complex_vector& samples, const auto&) {
-        return reference_spectrum(request, hop, samples);
+    made.expect = [request](const complex_vector& samples, const auto&) {
+        return reference_spectrum(request, samples);
     };
     return made;
 }

@@ -3,10 +3,9 @@
 
 #include "device/limits.h"
 #include "job.h"
-#include "plan/requests.h"
+#include "plan/request/requests.h"
 
 #include <functional>
-#include <variant>
 
 namespace gr::gpufft::bench {
 
@@ -15,7 +14,7 @@ using plan::complex_vector;
 /// A request, and what it should give. Its stream is a row of units, and each unit's
 /// bits depend on its own input alone: a frame, a filter's block, or a whole average.
 struct workload {
-    std::variant<plan::frame_request, plan::spectrum_request> request;
+    plan::request request;
     sample_format input = sample_format::cf32;
     sample_format output = sample_format::cf32;
     std::size_t step = 1;    ///< Input samples from one unit to the next.

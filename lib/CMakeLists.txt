@@ -11,6 +11,7 @@ set_property(SOURCE device/modules.cc PROPERTY COMPILE_DEFINITIONS
              GPUFFT_LIBDIR="${CMAKE_INSTALL_LIBDIR}"
              GPUFFT_BACKEND_SUBDIR="${GPUFFT_BACKEND_SUBDIR}")
 target_include_directories(gpufft_core PUBLIC ${PROJECT_SOURCE_DIR}/include .)
+target_include_directories(gpufft_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})
 target_link_libraries(gpufft_core
     PUBLIC gnuradio::gnuradio-fft Volk::volk PkgConfig::FFTW Boost::filesystem
            Threads::Threads ${CMAKE_DL_LIBS})

@@ -8,20 +8,18 @@ namespace gr::gpufft::kernels::benchmark {
 
 /// Converts, and multiplies by the table.
 struct windowed : operations::signature<1, ci16, cf32> {
-    static GPUFFT_INLINE cf32 apply(const vector_arguments& job,
-                                    ci16 a,
-                                    ci16,
-                                    coordinates where)
+    using parameters = const float*;
+
+    static GPUFFT_INLINE cf32 apply(parameters window, ci16 a, ci16, coordinates where)
     {
-        return encode<cf32>(decode<float>(a) *
-                            static_cast<const float*>(job.table)[where.column]);
+        return encode<cf32>(decode<float>(a) * window[where.column]);
     }
 };
 
 /// The mean power of each Average spectra, in dB. A thread takes two bins.
 template <int Average>
 struct mean_power {
-    using arguments = vector_arguments;
+    using arguments = vector_batch<void>;
 
     static GPUFFT_INLINE void run(const arguments& job)
     {

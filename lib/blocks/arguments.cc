@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "blocks/arguments.h"
 
-#include "plan/formats.h"
-#include "plan/requests.h"
+#include "plan/request/requests.h"
+#include "stream/geometry.h"
 
 #include <gnuradio/logger.h>
 
@@ -98,20 +98,19 @@ void check(const block_options& options)
     in_range("batch_bytes", options.batch_bytes, 0, stream::max_batch_bytes);
 }
 
-stream::side
-side_for(std::size_t count, sample_format format, std::size_t samples, ports kind)
+void check_items(const plan::framing& cuts, ports kind)
 {
-    const std::size_t sample_bytes = plan::traits(format).bytes;
-    if (kind == ports::stream) {
-        return { count, sample_bytes, samples };
+    const stream::geometry ports(cuts, kind, 0, 0, false);
+    for (const auto* all : { &ports.inputs, &ports.outputs }) {
+        for (const stream::port& each : *all) {
+            if (each.item_bytes > std::numeric_limits<int>::max()) {
+                throw std::invalid_argument(
+                    "size gives vectors of " + text(each.item_bytes) +
+                    " bytes, but GNU Radio's items must be under 2 GiB: "
+                    "use ports=\"stream\"");
+            }
+        }
     }
-    const std::size_t bytes = samples * sample_bytes;
-    if (bytes > std::numeric_limits<int>::max()) {
-        throw std::invalid_argument("size gives vectors of " + text(bytes) +
-                                    " bytes, but GNU Radio's items must be under 2 GiB: "
-                                    "use ports=\"stream\"");
-    }
-    return { count, bytes, 1 };
 }
 
 } // namespace gr::gpufft::arguments

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "stream/geometry.h"
+#include "plan/request/framing.h"
 
 #include <gnuradio/gpufft/options.h>
 
@@ -13,6 +13,7 @@
 /// with the argument's name, its value and what is allowed.
 namespace gr::gpufft::arguments {
 
+constexpr std::size_t max_hop = std::size_t{ 1 } << 48;
 constexpr std::size_t max_taps = std::size_t{ 1 } << 24;
 
 /// A negative number that was converted to std::size_t is shown as it was written.
@@ -37,8 +38,7 @@ std::size_t length(const std::string& name, std::size_t value);
 std::size_t points(const shape& size);
 void check(const block_options& options);
 
-/// The ports for frames of this many samples.
-stream::side
-side_for(std::size_t count, sample_format format, std::size_t samples, ports kind);
+/// That GNU Radio can count the bytes of each item.
+void check_items(const plan::framing& cuts, ports kind);
 
 } // namespace gr::gpufft::arguments

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "blocks/arguments.h"
-#include "stream/filter_operation.h"
+#include "blocks/request_block.h"
 
 #include <gnuradio/gpufft/fft_filter.h>
-#include <gnuradio/sptr_magic.h>
 
 #include <atomic>
 #include <type_traits>
@@ -24,29 +22,28 @@ template <class Number>
 constexpr char letter_for = std::is_same_v<Number, float> ? 'f' : 'c';
 
 template <class Sample, class Tap>
-class fft_filter_impl final : public fft_filter<Sample, Tap>
+class fft_filter_impl final
+    : public request_block<fft_filter<Sample, Tap>, plan::filter_request>
 {
 public:
-    fft_filter_impl(const std::shared_ptr<stream::filter_operation>& work,
-                    int decimation,
+    fft_filter_impl(const std::string& name,
+                    started<plan::filter_request> ready,
                     int nthreads)
-        : fft_filter<Sample, Tap>(std::string("gpufft_fft_filter_") + letter_for<Sample> +
-                                      letter_for<Sample> + letter_for<Tap>,
-                                  work),
-          d_work(work),
-          d_decimation(static_cast<unsigned>(decimation)),
+        : request_block<fft_filter<Sample, Tap>, plan::filter_request>(name,
+                                                                       std::move(ready)),
           d_nthreads(nthreads)
     {}
 
     void set_taps(const std::vector<Tap>& taps) override
     {
-        d_work->set_taps(checked_taps(taps));
+        this->revise([&](plan::filter_request& next) { next.taps = checked_taps(taps); });
     }
 
     std::vector<Tap> taps() const override
     {
+        const plan::complex_values kept = this->request().taps;
         std::vector<Tap> narrowed;
-        for (const std::complex<double>& tap : d_work->taps()) {
+        for (const std::complex<double>& tap : kept) {
             if constexpr (std::is_same_v<Tap, float>) {
                 narrowed.push_back(static_cast<float>(tap.real()));
             } else {
@@ -56,14 +53,15 @@ public:
         return narrowed;
     }
 
-    unsigned decimation() const override { return d_decimation; }
+    unsigned decimation() const override
+    {
+        return static_cast<unsigned>(this->request().decimation);
+    }
 
     void set_nthreads(int nthreads) override { d_nthreads = nthreads; }
     int nthreads() const override { return d_nthreads; }
 
 private:
-    std::shared_ptr<stream::filter_operation> d_work;
-    unsigned d_decimation;
     std::atomic<int> d_nthreads;
 };
 
@@ -83,9 +81,15 @@ fft_filter<Sample, Tap>::make(int decimation,
         arguments::in_range(
             "decimation", static_cast<std::size_t>(decimation), 1, max_decimation)
     };
-    return gnuradio::make_block_sptr<fft_filter_impl<Sample, Tap>>(
-        std::make_shared<stream::filter_operation>(options, request),
-        decimation,
+    stream::rules as_stock;
+    as_stock.tags.to_nearest = true;
+    as_stock.keeps_history = true;
+    return make_block<fft_filter_impl<Sample, Tap>>(
+        std::string("fft_filter_") + letter_for<Sample> + letter_for<Sample> +
+            letter_for<Tap>,
+        options,
+        request,
+        as_stock,
         nthreads);
 }
 

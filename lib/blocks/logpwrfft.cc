@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "blocks/arguments.h"
+#include "blocks/request_block.h"
 #include "blocks/windows.h"
-#include "stream/spectrum_operation.h"
 
 #include <gnuradio/fft/window.h>
 #include <gnuradio/gpufft/logpwrfft.h>
-#include <gnuradio/sptr_magic.h>
 
 #include <algorithm>
 #include <cmath>
@@ -16,8 +14,7 @@ namespace gr::gpufft {
 namespace {
 
 using arguments::text;
-using stream::spectrum_operation;
-using settings = spectrum_operation::settings;
+using plan::spectrum_request;
 
 /// What the stock logpwrfft lets a user change.
 struct pacing {
@@ -32,7 +29,7 @@ struct pacing {
 
     void set_decimation(double wanted)
     {
-        const std::size_t most = spectrum_operation::max_hop / size;
+        const std::size_t most = arguments::max_hop / size;
         if (std::isnan(wanted) || wanted > static_cast<double>(most)) {
             arguments::refuse("the decimation, sample_rate / fft_size / frame_rate,",
                               text(wanted),
@@ -52,25 +49,24 @@ struct pacing {
         set_decimation(frames_per_second() / vec_rate);
     }
 
-    void apply_to(settings& next) const
+    void apply_to(spectrum_request& next) const
     {
         if (average && (std::isnan(avg_alpha) || avg_alpha < 0 || avg_alpha > 1)) {
             arguments::refuse("avg_alpha", text(avg_alpha), "from 0 to 1");
         }
-        next.request.alpha = average ? avg_alpha : 1;
+        next.alpha = average ? avg_alpha : 1;
         next.hop = decimation * size;
     }
 };
 
 template <class Sample>
-class logpwrfft_impl final : public logpwrfft<Sample>
+class logpwrfft_impl final : public request_block<logpwrfft<Sample>, spectrum_request>
 {
 public:
-    logpwrfft_impl(const std::shared_ptr<spectrum_operation>& work, const pacing& initial)
-        : logpwrfft<Sample>(std::is_same_v<Sample, float> ? "gpufft_logpwrfft_f"
-                                                          : "gpufft_logpwrfft_c",
-                            work),
-          d_work(work),
+    logpwrfft_impl(const std::string& name,
+                   started<spectrum_request> ready,
+                   const pacing& initial)
+        : request_block<logpwrfft<Sample>, spectrum_request>(name, std::move(ready)),
           d_pacing(initial)
     {}
 
@@ -118,11 +114,10 @@ private:
         const std::lock_guard lock(d_pacing_mutex);
         pacing revised = d_pacing;
         edit(revised);
-        d_work->revise([&](settings& next) { revised.apply_to(next); });
+        this->revise([&](spectrum_request& next) { revised.apply_to(next); });
         d_pacing = revised;
     }
 
-    std::shared_ptr<spectrum_operation> d_work;
     mutable std::mutex d_pacing_mutex;
     pacing d_pacing;
 };
@@ -148,10 +143,8 @@ typename logpwrfft<Sample>::sptr logpwrfft<Sample>::make(double sample_rate,
     arguments::check(options);
     arguments::check_window_length(win.size(), size);
 
-    settings initial;
-    pace.apply_to(initial);
-    initial.gap_first = true;
-    plan::spectrum_request& request = initial.request;
+    spectrum_request request;
+    pace.apply_to(request);
     request.size = size;
     request.input =
         std::is_same_v<Sample, float> ? sample_format::rf32 : sample_format::cf32;
@@ -167,8 +160,15 @@ typename logpwrfft<Sample>::sptr logpwrfft<Sample>::make(double sample_rate,
         arguments::window_values(win.empty() ? stock_window() : win, size);
     request.window = arguments::normalised(
         taper, fft_size * arguments::energy(taper) * amplitude * amplitude);
-    return gnuradio::make_block_sptr<logpwrfft_impl<Sample>>(
-        std::make_shared<spectrum_operation>(options, std::move(initial), ""), pace);
+    stream::rules as_stock;
+    as_stock.tags.is_bounded = true;
+    as_stock.gap_first = true;
+    return make_block<logpwrfft_impl<Sample>>(
+        std::is_same_v<Sample, float> ? "logpwrfft_f" : "logpwrfft_c",
+        options,
+        std::move(request),
+        as_stock,
+        pace);
 }
 
 template class logpwrfft<gr_complex>;

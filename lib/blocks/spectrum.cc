@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "blocks/arguments.h"
+#include "blocks/request_block.h"
 #include "blocks/windows.h"
-#include "plan/formats.h"
-#include "stream/spectrum_operation.h"
 
 #include <gnuradio/gpufft/spectrum.h>
-#include <gnuradio/sptr_magic.h>
 
 #include <algorithm>
 #include <cmath>
@@ -17,14 +14,13 @@ namespace gr::gpufft {
 namespace {
 
 using arguments::text;
-using stream::spectrum_operation;
-using settings = spectrum_operation::settings;
+using plan::spectrum_request;
 
 constexpr std::size_t max_average = std::size_t{ 1 } << 32;
 
 /// All that goes into the window of a spectrum's request.
 struct scaling {
-    std::vector<double> taper;
+    plan::real_values taper;
     scale unit;
     double sample_rate;
 
@@ -32,9 +28,10 @@ struct scaling {
     {
         arguments::positive("sample_rate", sample_rate);
         const double sum = std::accumulate(taper.begin(), taper.end(), 0.0);
-        return arguments::normalised(
-            taper,
-            unit == scale::power ? sum * sum : sample_rate * arguments::energy(taper));
+        return arguments::normalised(taper.all(),
+                                     unit == scale::power
+                                         ? sum * sum
+                                         : sample_rate * arguments::energy(taper.all()));
     }
 };
 
@@ -72,15 +69,17 @@ void warn_of_unused_alpha(const plan::spectrum_request& request)
     }
 }
 
-class spectrum_impl final : public spectrum
+class spectrum_impl final : public request_block<spectrum, spectrum_request>
 {
 public:
-    spectrum_impl(const std::shared_ptr<spectrum_operation>& work, scaling initial)
-        : spectrum("gpufft_spectrum", work), d_work(work), d_scaling(std::move(initial))
+    spectrum_impl(const std::string& name,
+                  started<spectrum_request> ready,
+                  scaling initial)
+        : request_block(name, std::move(ready)), d_scaling(std::move(initial))
     {
         const pmt::pmt_t port = pmt::intern("reset");
         message_port_register_in(port);
-        set_msg_handler(port, [this](const pmt::pmt_t& /*any*/) { d_work->reset(); });
+        set_msg_handler(port, [this](const pmt::pmt_t& /*any*/) { operation().reset(); });
     }
 
     void set_window(const window& taper) override
@@ -98,15 +97,14 @@ public:
 
     void set_average(std::size_t average) override
     {
-        d_work->revise(
-            [&](settings& next) { next.request.average = checked_average(average); });
+        revise([&](spectrum_request& next) { next.average = checked_average(average); });
     }
 
     void set_alpha(std::optional<double> alpha) override
     {
-        d_work->revise([&](settings& next) {
-            next.request.alpha = checked_alpha(alpha);
-            warn_of_unused_alpha(next.request);
+        revise([&](spectrum_request& next) {
+            next.alpha = checked_alpha(alpha);
+            warn_of_unused_alpha(next);
         });
     }
 
@@ -116,14 +114,13 @@ private:
     {
         const std::lock_guard lock(d_scaling_mutex);
         scaling revised = d_scaling;
-        d_work->revise([&](settings& next) {
-            edit(revised, next.request.size);
-            next.request.window = revised.scaled_window();
+        revise([&](spectrum_request& next) {
+            edit(revised, next.size);
+            next.window = revised.scaled_window();
         });
         d_scaling = std::move(revised);
     }
 
-    std::shared_ptr<spectrum_operation> d_work;
     std::mutex d_scaling_mutex;
     scaling d_scaling;
 };
@@ -132,8 +129,7 @@ private:
 
 spectrum::sptr spectrum::make(std::size_t size, const spectrum_options& options)
 {
-    settings initial;
-    plan::spectrum_request& request = initial.request;
+    spectrum_request request;
     request.size = arguments::points(size);
     request.input = options.input;
     request.precision = options.precision;
@@ -144,18 +140,21 @@ spectrum::sptr spectrum::make(std::size_t size, const spectrum_options& options)
     request.db = options.db;
     request.alpha = checked_alpha(options.alpha);
     warn_of_unused_alpha(request);
-    initial.hop = arguments::in_range(
-        "hop", options.hop.value_or(size), 1, spectrum_operation::max_hop);
+    request.hop =
+        arguments::in_range("hop", options.hop.value_or(size), 1, arguments::max_hop);
     arguments::check(options);
 
     scaling scaled{ arguments::folded_window_values(options.window, size),
                     options.scale,
                     options.sample_rate };
     request.window = scaled.scaled_window();
-    return gnuradio::make_block_sptr<spectrum_impl>(
-        std::make_shared<spectrum_operation>(
-            options, std::move(initial), options.reset_tag),
-        std::move(scaled));
+    stream::rules fixed;
+    fixed.tags.is_bounded = true;
+    if (!options.reset_tag.empty()) {
+        fixed.tags.reset_keys = { options.reset_tag };
+    }
+    return make_block<spectrum_impl>(
+        "spectrum", options, std::move(request), fixed, scaled);
 }
 
 } // namespace gr::gpufft

@@ -3,8 +3,7 @@
 
 #include "blocks/arguments.h"
 #include "blocks/windows.h"
-#include "plan/algorithms.h"
-#include "plan/formats.h"
+#include "plan/request/algorithms.h"
 
 #include <cmath>
 #include <numeric>
@@ -54,28 +53,6 @@ double scale_for(norm convention, bool inverse, std::size_t transformed_points)
     return convention == (inverse ? norm::backward : norm::forward) ? 1 / points : 1;
 }
 
-/// The samples in a frame on the complex side of a real transform.
-std::size_t half_points(const transform_request& request)
-{
-    const std::size_t halved = request.shape[request.axes.back().index];
-    return points(request.shape) / halved * (halved / 2 + 1);
-}
-
-std::size_t input_points(const transform_request& request)
-{
-    return request.kind == transform_kind::half_to_real ? half_points(request)
-                                                        : points(request.shape);
-}
-
-std::size_t output_points(const transform_request& request)
-{
-    if (request.zoom) {
-        return request.zoom->points;
-    }
-    return request.kind == transform_kind::real_to_half ? half_points(request)
-                                                        : points(request.shape);
-}
-
 void require_one_per_axis(const std::string& name,
                           std::size_t count,
                           const transform_request& request)
@@ -117,7 +94,7 @@ transform_request transform(transform_kind kind,
             throw std::invalid_argument("stride=" + text(options.stride) +
                                         " needs a size of one axis, not " + text(size));
         }
-        const std::size_t packed = input_points(request);
+        const std::size_t packed = request.framing().inputs.front().samples;
         in_range("stride", options.stride, packed, max_stride);
         request.stride = options.stride == packed ? 0 : options.stride;
     }
@@ -146,28 +123,6 @@ void set_shifts(transform_request& request, const std::vector<bool>& each_axis)
     for (std::size_t index = 0; index < each_axis.size(); ++index) {
         request.axes[index].shift = each_axis[index];
     }
-}
-
-padded_geometry transform_ports(const transform_request& request, ports kind)
-{
-    const auto side = [&](bool is_complex, std::size_t samples) {
-        if (is_complex && request.layout == layout::interleaved) {
-            return side_for(1, plan::complex_format(request.precision), samples, kind);
-        }
-        stream::side real = side_for(
-            is_complex ? 2 : 1, plan::real_format(request.precision), samples, kind);
-        real.is_split = is_complex;
-        return real;
-    };
-    const bool complex_input = request.kind == transform_kind::complex ||
-                               request.kind == transform_kind::half_to_real;
-    const bool complex_output =
-        request.kind != transform_kind::half_to_real && request.output == output::complex;
-    const std::size_t packed = input_points(request);
-    const std::size_t spacing = std::max(packed, request.stride);
-    return { { side(complex_input, spacing),
-               side(complex_output, output_points(request)) },
-             kind == ports::stream ? spacing - packed : 0 };
 }
 
 } // namespace gr::gpufft::arguments

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "plan/requests.h"
-#include "stream/geometry.h"
+#include "plan/request/requests.h"
 
 #include <gnuradio/gpufft/transform_options.h>
 
@@ -21,12 +20,5 @@ void set_window(plan::transform_request& request, const window& every_axis);
 void set_axis_windows(plan::transform_request& request,
                       const std::vector<window>& each_axis);
 void set_shifts(plan::transform_request& request, const std::vector<bool>& each_axis);
-
-struct padded_geometry {
-    stream::geometry frames;
-    std::size_t padding = 0; ///< The items at the end of an input frame that are ignored.
-};
-
-padded_geometry transform_ports(const plan::transform_request& request, ports kind);
 
 } // namespace gr::gpufft::arguments

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "blocks/arguments.h"
-#include "blocks/frame_block.h"
+#include "blocks/request_block.h"
 #include "blocks/transform_request.h"
 #include "blocks/windows.h"
 
@@ -24,25 +23,28 @@ using plan::transform_kind;
 using plan::transform_request;
 
 /// Makes the windows last, as they may be large.
-std::shared_ptr<stream::frame_operation> make_work(transform_request request,
-                                                   const analysis_options& options)
+template <class Block, class... More>
+std::shared_ptr<Block> make_transform(const std::string& name,
+                                      transform_request request,
+                                      const analysis_options& options,
+                                      const More&... more)
 {
-    const auto [frames, padding] = arguments::transform_ports(request, options.ports);
+    arguments::check_items(request.framing(), options.ports);
     arguments::check(options);
     if (options.axis_windows.empty()) {
         arguments::set_window(request, options.window);
     } else {
         arguments::set_axis_windows(request, options.axis_windows);
     }
-    return std::make_shared<stream::frame_operation>(
-        options, frames, std::move(request), padding);
+    return make_block<Block>(
+        name, options, std::move(request), { options.ports }, more...);
 }
 
 template <class Interface>
-class windowed_transform final : public frame_block<Interface, transform_request>
+class windowed_transform final : public request_block<Interface, transform_request>
 {
 public:
-    using frame_block<Interface, transform_request>::frame_block;
+    using request_block<Interface, transform_request>::request_block;
 
     void set_window(const window& every_axis) override
     {
@@ -56,12 +58,13 @@ public:
     }
 };
 
-/// Gives the block, after a warning for each option that it has no use for.
+/// The same, with a warning for each option that the block has no use for.
 template <class Block>
-std::shared_ptr<Block> with_warnings(std::shared_ptr<Block> made,
-                                     const std::string& name,
-                                     const analysis_options& options)
+std::shared_ptr<Block> make_with_warnings(const std::string& name,
+                                          transform_request request,
+                                          const analysis_options& options)
 {
+    auto made = make_transform<Block>(name, std::move(request), options);
     if (options.algorithm != algorithm::automatic && made->device() == "cpu") {
         static std::once_flag said;
         std::call_once(said, [&] {
@@ -105,12 +108,13 @@ void warn_of_rate_without_band(std::optional<double> sample_rate)
     }
 }
 
-class bluestein_impl final : public frame_block<bluestein, transform_request>
+class bluestein_impl final : public request_block<bluestein, transform_request>
 {
 public:
-    bluestein_impl(const std::shared_ptr<stream::frame_operation>& work,
+    bluestein_impl(const std::string& name,
+                   started<transform_request> ready,
                    const std::optional<given_band>& band)
-        : frame_block("gpufft_bluestein", work), d_band(band)
+        : request_block(name, std::move(ready)), d_band(band)
     {}
 
     void set_window(const window& taper) override
@@ -153,14 +157,14 @@ private:
 };
 
 template <class Sample>
-class fft_v_impl final : public frame_block<fft_v<Sample>, transform_request>
+class fft_v_impl final : public request_block<fft_v<Sample>, transform_request>
 {
 public:
-    fft_v_impl(const std::shared_ptr<stream::frame_operation>& work,
+    fft_v_impl(const std::string& name,
+               started<transform_request> ready,
                std::size_t size,
                int nthreads)
-        : frame_block<fft_v<Sample>, transform_request>(
-              std::is_same_v<Sample, float> ? "gpufft_fft_vfc" : "gpufft_fft_vcc", work),
+        : request_block<fft_v<Sample>, transform_request>(name, std::move(ready)),
           d_size(size),
           d_nthreads(nthreads)
     {}
@@ -201,11 +205,8 @@ fft::sptr fft::make(const shape& size, const fft_options& options)
     if (options.shift && !options.axis_shifts.empty()) {
         arguments::warn("fft", "shift has no effect: axis_shifts takes its place");
     }
-    return with_warnings(
-        gnuradio::make_block_sptr<windowed_transform<fft>>(
-            "gpufft_fft", make_work(complex_request(size, options), options)),
-        "fft",
-        options);
+    return make_with_warnings<windowed_transform<fft>>(
+        "fft", complex_request(size, options), options);
 }
 
 rfft::sptr rfft::make(const shape& size, const rfft_options& options)
@@ -216,23 +217,17 @@ rfft::sptr rfft::make(const shape& size, const rfft_options& options)
     if (options.layout == layout::split && options.output != output::complex) {
         arguments::warn("rfft", "layout='split' has no effect: no port is complex");
     }
-    return with_warnings(gnuradio::make_block_sptr<windowed_transform<rfft>>(
-                             "gpufft_rfft", make_work(std::move(request), options)),
-                         "rfft",
-                         options);
+    return make_with_warnings<windowed_transform<rfft>>(
+        "rfft", std::move(request), options);
 }
 
 irfft::sptr irfft::make(const shape& size, const irfft_options& options)
 {
     analysis_options unwindowed;
     static_cast<transform_options&>(unwindowed) = options;
-    return with_warnings(
-        gnuradio::make_block_sptr<frame_block<irfft, transform_request>>(
-            "gpufft_irfft",
-            make_work(
-                arguments::transform(transform_kind::half_to_real, size, options, true),
-                unwindowed)),
+    return make_with_warnings<request_block<irfft, transform_request>>(
         "irfft",
+        arguments::transform(transform_kind::half_to_real, size, options, true),
         unwindowed);
 }
 
@@ -265,8 +260,7 @@ bluestein::sptr bluestein::make(std::size_t size, const bluestein_options& optio
     } else {
         warn_of_rate_without_band(options.sample_rate);
     }
-    return gnuradio::make_block_sptr<bluestein_impl>(
-        make_work(std::move(request), as_fft), band);
+    return make_transform<bluestein_impl>("bluestein", std::move(request), as_fft, band);
 }
 
 template <class Sample>
@@ -294,8 +288,12 @@ typename fft_v<Sample>::sptr fft_v<Sample>::make(int fft_size,
     if (std::is_same_v<Sample, float>) {
         request.kind = transform_kind::real_to_full;
     }
-    return gnuradio::make_block_sptr<fft_v_impl<Sample>>(
-        make_work(std::move(request), as_fft), size, nthreads);
+    return make_transform<fft_v_impl<Sample>>(std::is_same_v<Sample, float> ? "fft_vfc"
+                                                                            : "fft_vcc",
+                                              std::move(request),
+                                              as_fft,
+                                              size,
+                                              nthreads);
 }
 
 template class fft_v<gr_complex>;

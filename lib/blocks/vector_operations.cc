@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "blocks/arguments.h"
-#include "blocks/frame_block.h"
-#include "plan/factors.h"
-#include "plan/formats.h"
+#include "blocks/request_block.h"
 
 #include <gnuradio/gpufft/convert.h>
 #include <gnuradio/gpufft/convolve.h>
@@ -16,33 +13,9 @@
 namespace gr::gpufft {
 namespace {
 
-using arguments::side_for;
 using arguments::text;
 
-template <class Block>
-std::shared_ptr<Block> make_block(const std::string& name,
-                                  const block_options& options,
-                                  const stream::geometry& frames,
-                                  plan::frame_request request)
-{
-    arguments::check(options);
-    return gnuradio::make_block_sptr<Block>(
-        "gpufft_" + name,
-        std::make_shared<stream::frame_operation>(options, frames, std::move(request)));
-}
-
-stream::side
-complex_side(std::size_t count, std::size_t size, const frame_options& options)
-{
-    return side_for(count, plan::complex_format(options.precision), size, options.ports);
-}
-
-stream::side real_side(std::size_t count, std::size_t size, const frame_options& options)
-{
-    return side_for(count, plan::real_format(options.precision), size, options.ports);
-}
-
-void require_one_input(const complex_values& fixed, const std::string& name)
+void require_one_input(const plan::complex_values& fixed, const std::string& name)
 {
     if (fixed.empty()) {
         throw std::invalid_argument("set_" + name + " needs a block that was made with " +
@@ -66,10 +39,10 @@ void check_reference(const complex_values& reference, std::size_t size)
     }
 }
 
-class multiply_impl final : public frame_block<multiply, plan::product_request>
+class multiply_impl final : public request_block<multiply, plan::product_request>
 {
 public:
-    using frame_block::frame_block;
+    using request_block::request_block;
 
     void set_by(const complex_values& by) override
     {
@@ -81,10 +54,10 @@ public:
     }
 };
 
-class convolve_impl final : public frame_block<convolve, plan::convolution_request>
+class convolve_impl final : public request_block<convolve, plan::convolution_request>
 {
 public:
-    using frame_block::frame_block;
+    using request_block::request_block;
 
     void set_reference(const complex_values& reference) override
     {
@@ -107,10 +80,10 @@ double checked_exponent(double exponent, math_op op)
     return exponent;
 }
 
-class math_impl final : public frame_block<math, plan::math_request>
+class math_impl final : public request_block<math, plan::math_request>
 {
 public:
-    using frame_block::frame_block;
+    using request_block::request_block;
 
     void set_exponent(double exponent) override
     {
@@ -131,9 +104,8 @@ multiply::sptr multiply::make(std::size_t size, const multiply_options& options)
     return make_block<multiply_impl>(
         "multiply",
         options,
-        { complex_side(options.by.empty() ? 2 : 1, size, options),
-          complex_side(1, size, options) },
-        plan::product_request{ size, options.by, options.conjugate, options.precision });
+        plan::product_request{ size, options.by, options.conjugate, options.precision },
+        { options.ports });
 }
 
 convolve::sptr convolve::make(std::size_t size, const convolve_options& options)
@@ -142,17 +114,14 @@ convolve::sptr convolve::make(std::size_t size, const convolve_options& options)
     if (!options.reference.empty()) {
         check_reference(options.reference, size);
     }
-    return make_block<convolve_impl>(
-        "convolve",
-        options,
-        { complex_side(options.reference.empty() ? 2 : 1, size, options),
-          options.output == output::complex ? complex_side(1, size, options)
-                                            : real_side(1, size, options) },
-        plan::convolution_request{ size,
-                                   options.reference,
-                                   options.correlate,
-                                   options.output,
-                                   options.precision });
+    return make_block<convolve_impl>("convolve",
+                                     options,
+                                     plan::convolution_request{ size,
+                                                                options.reference,
+                                                                options.correlate,
+                                                                options.output,
+                                                                options.precision },
+                                     { options.ports });
 }
 
 reorder::sptr
@@ -170,12 +139,11 @@ reorder::make(const shape& size, reorder_op op, const reorder_options& options)
         arguments::refuse("size", text(size), "a power of two for bit_reverse");
     }
     const std::size_t columns = size.lengths.back();
-    const stream::side both = complex_side(1, points, options);
-    return make_block<frame_block<reorder, plan::reorder_request>>(
+    return make_block<request_block<reorder, plan::reorder_request>>(
         "reorder",
         options,
-        { both, both },
-        plan::reorder_request{ op, points / columns, columns, options.precision });
+        plan::reorder_request{ op, points / columns, columns, options.precision },
+        { options.ports });
 }
 
 convert::sptr convert::make(std::size_t size,
@@ -184,39 +152,32 @@ convert::sptr convert::make(std::size_t size,
                             const convert_options& options)
 {
     arguments::points(size);
-    return make_block<frame_block<convert, plan::conversion_request>>(
+    return make_block<request_block<convert, plan::conversion_request>>(
         "convert",
         options,
-        { side_for(1, source, size, options.ports),
-          side_for(1, target, size, options.ports) },
-        plan::conversion_request{ size, source, target });
+        plan::conversion_request{ size, source, target },
+        { options.ports });
 }
 
 math::sptr math::make(std::size_t size, math_op op, const math_options& options)
 {
     arguments::points(size);
     checked_exponent(options.exponent, op);
-    const bool is_binary = op == math_op::add || op == math_op::subtract ||
-                           op == math_op::multiply || op == math_op::divide ||
-                           op == math_op::dot;
-    const bool reduces = op == math_op::length || op == math_op::dot;
     return make_block<math_impl>(
         "math",
         options,
-        { real_side(is_binary ? 2 : 1, size, options),
-          real_side(1, reduces ? 1 : size, options) },
-        plan::math_request{ size, op, options.exponent, options.precision });
+        plan::math_request{ size, op, options.exponent, options.precision },
+        { options.ports });
 }
 
 identity::sptr identity::make(std::size_t size, const identity_options& options)
 {
     arguments::points(size);
-    return make_block<frame_block<identity, plan::identity_request>>(
+    return make_block<request_block<identity, plan::identity_request>>(
         "identity",
         options,
-        { side_for(0, options.format, size, options.ports),
-          side_for(1, options.format, size, options.ports) },
-        plan::identity_request{ size, options.format });
+        plan::identity_request{ size, options.format },
+        { options.ports });
 }
 
 } // namespace gr::gpufft

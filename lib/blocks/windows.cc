@@ -2,7 +2,8 @@
 #include "blocks/windows.h"
 
 #include "blocks/arguments.h"
-#include "plan/requests.h"
+#include "device/parallel.h"
+#include "plan/request/requests.h"
 
 #include <algorithm>
 #include <cctype>
@@ -49,7 +50,7 @@ std::vector<double> named_window(const std::string& name, std::size_t size)
         return {};
     }
     std::vector<double> values(size);
-    for (std::size_t n = 0; n <= size / 2; ++n) {
+    const auto set_pair = [&](std::size_t n) {
         const double x =
             M_PI * (2 * static_cast<double>(n) / static_cast<double>(size) - 1);
         double sum = weights[0];
@@ -57,7 +58,16 @@ std::vector<double> named_window(const std::string& name, std::size_t size)
             sum += weights[k] * std::cos(static_cast<double>(k) * x);
         }
         values[n] = values[(size - n) % size] = sum;
-    }
+    };
+    // A long window's cosines are most of a setter's time.
+    constexpr std::size_t piece = 32768;
+    const std::size_t half = size / 2 + 1;
+    device::in_parallel(plan::divide_up(half, piece), [&](std::size_t index) {
+        for (std::size_t n = index * piece; n < std::min(half, (index + 1) * piece);
+             ++n) {
+            set_pair(n);
+        }
+    });
     return values;
 }
 

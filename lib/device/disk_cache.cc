@@ -41,11 +41,11 @@ bool is_ours_alone(const struct stat& status)
     return status.st_uid == ::geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
 }
 
-/// True of entries, and of the drafts that a killed process leaves.
+/// True of entries, of any release's, and of the drafts that a killed process leaves.
 bool is_named_by_a_key(const fs::path& file)
 {
     const auto stem = file.stem().string();
-    return stem.size() == digest_length &&
+    return stem.size() >= digest_length &&
            stem.find_first_not_of("0123456789abcdef") == std::string::npos;
 }
 

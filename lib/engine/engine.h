@@ -2,11 +2,11 @@
 #pragma once
 
 #include "device/device.h"
-#include "plan/requests.h"
+#include "plan/request/requests.h"
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -16,53 +16,45 @@
 /// engine queues work on its one stream and returns; the CPU engine returns when done.
 namespace gr::gpufft::engine {
 
+/// Frames as the request's framing cuts them, with a pointer for each of its ports.
 struct batch {
-    std::array<const void*, 2> inputs{};
-    std::array<void*, 3> outputs{};
+    std::vector<const void*> inputs;
+    std::vector<void*> outputs;
     std::size_t frames = 0;
     std::uint64_t first_frame = 0; ///< Its place in the stream, for sources.
 };
 
-/// The same batch, with every port that it has moved on.
-inline batch advanced(batch work, std::size_t input_bytes, std::size_t output_bytes)
+/// Puts a new setting to use, in order with the work queued before. Afterwards it holds
+/// what that replaced, and so must outlive that work.
+using update = std::function<void()>;
+
+template <class T>
+update swapping(T& target, T fresh)
 {
-    for (const void*& input : work.inputs) {
-        input =
-            input != nullptr ? static_cast<const char*>(input) + input_bytes : nullptr;
-    }
-    for (void*& output : work.outputs) {
-        output = output != nullptr ? static_cast<char*>(output) + output_bytes : nullptr;
-    }
-    return work;
+    return [&target, kept = std::make_shared<T>(std::move(fresh))] {
+        std::swap(target, *kept);
+    };
 }
 
-/// Immutable: to change a window or taps, make another. It must outlive its queued work.
-class frame_processor
+/// Does one request's work, and carries an unfinished result from batch to batch. It must
+/// outlive its queued work.
+class processor
 {
 public:
-    virtual ~frame_processor() = default;
-    /// Takes any number of frames. No frame's bits depend on its batch, filters aside.
+    virtual ~processor() = default;
+    /// Takes any number of frames, and writes each result that they finish. No bit
+    /// depends on where batches are cut, filters aside.
     virtual void run(const batch& work) = 0;
+    /// Drops all that earlier frames have left.
+    virtual void reset() {}
+    /// Does the slow part of changing one setting, in any thread, while another runs
+    /// work. A new "hop" or "count" drops the unfinished result. Empty if only a new
+    /// processor can take the change.
+    virtual update prepare(const std::string& /*name*/, const plan::settings& /*all*/)
+    {
+        return {};
+    }
     /// The algorithm and its passes.
-    virtual std::string plan() const = 0;
-};
-
-/// Carries an unfinished average from call to call; no bit depends on where calls cut.
-/// Every method takes effect in order with the work queued before it.
-class spectrum_averager
-{
-public:
-    virtual ~spectrum_averager() = default;
-    /// Frame j starts at sample j * hop of the input. Writes one spectrum to each output
-    /// for every average that these frames finish.
-    virtual void add(const batch& work, std::size_t hop) = 0;
-    /// Drops the unfinished average and restarts the smoothing.
-    virtual void reset() = 0;
-    /// Of the same length.
-    virtual void set_window(const std::vector<double>& window) = 0;
-    /// Drops the unfinished average and keeps the smoothing.
-    virtual void set_average(std::size_t average) = 0;
-    virtual void set_alpha(double alpha) = 0;
     virtual std::string plan() const = 0;
 };
 
@@ -72,9 +64,7 @@ class engine
 {
 public:
     virtual ~engine() = default;
-    virtual std::unique_ptr<frame_processor> make(const plan::frame_request& request) = 0;
-    virtual std::unique_ptr<spectrum_averager>
-    make(const plan::spectrum_request& request) = 0;
+    virtual std::unique_ptr<processor> make(const plan::request& request) = 0;
 
     /// For state that an operation carries from chunk to chunk.
     virtual std::unique_ptr<device::memory> allocate(std::size_t bytes) = 0;

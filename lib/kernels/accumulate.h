@@ -1,44 +1,93 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-// The mean, max and min detectors, as both kernels of a spectrum apply them.
+// How many values become one, and how a stream of frames is cut up for that.
 
-#include "arguments.h"
 #include "formats.h"
-#include "unroll.h"
+#include "parameters.h"
 
 namespace gr::gpufft::kernels {
 
 GPUFFT_INLINE float infinity() { return coding::same_bits<float>(0x7f800000U); }
 
-/// What a detector starts from. Powers are never negative.
-template <int Row, class Real>
-GPUFFT_INLINE Real empty_average()
-{
-    return Row == min_row ? static_cast<Real>(infinity()) : 0;
-}
+struct sum_of {
+    template <class Real>
+    static GPUFFT_INLINE Real none()
+    {
+        return 0;
+    }
+
+    template <class Real>
+    static GPUFFT_INLINE Real add(Real total, Real value)
+    {
+        return total + value;
+    }
+
+    template <class Real>
+    static GPUFFT_INLINE Real add_power(Real total, complex<Real> bin)
+    {
+        return fused(bin.re, bin.re, fused(bin.im, bin.im, total));
+    }
+};
 
 /// A NaN on either side wins.
-template <int Row, class Real>
-GPUFFT_INLINE Real accumulate(Real total, Real power)
-{
-    if constexpr (Row == mean_row) {
-        return total + power;
-    } else {
-        const bool better = Row == max_row ? power > total : power < total;
-        return better || power != power ? power : total; // NOLINT(misc-redundant-*)
+template <bool Largest>
+struct extreme_of {
+    template <class Real>
+    static GPUFFT_INLINE Real none()
+    {
+        return static_cast<Real>(Largest ? -infinity() : infinity());
     }
-}
 
-/// body(row) for each detector in the set.
-template <int Detectors, class Body>
-GPUFFT_INLINE void for_each_detector(const Body& body)
-{
-    unrolled<detector_rows>([&](auto row) {
-        if constexpr ((Detectors >> decltype(row)::value & 1) != 0) {
-            body(row);
-        }
-    });
-}
+    template <class Real>
+    static GPUFFT_INLINE Real add(Real total, Real value)
+    {
+        const bool better = Largest ? value > total : value < total;
+        return better || value != value ? value : total; // NOLINT(misc-redundant-*)
+    }
+
+    template <class Real>
+    static GPUFFT_INLINE Real add_power(Real total, complex<Real> bin)
+    {
+        return add(total, power(bin));
+    }
+};
+
+using max_of = extreme_of<true>;
+using min_of = extreme_of<false>;
+
+/// A run of frames within a stream of averages. Each average is cut into groups, counted
+/// from its start; frames and groups here are counted from the first average's start.
+struct averaging_run {
+    int64 first_frame;
+    int64 end_frame;
+    int64 average;
+    int64 groups_per_average;
+    int64 first_group;
+    int64 finished; ///< Averages. One more may be begun.
+    alignas(8) int group_frames;
+};
+
+/// The frames of a group that lie within a run.
+struct group_span {
+    GPUFFT_INLINE group_span(const averaging_run& run, int64 group)
+    {
+        const int64 average = group / run.groups_per_average;
+        const int64 start = average * run.average +
+                            (group - average * run.groups_per_average) * run.group_frames;
+        const int64 average_end = (average + 1) * run.average;
+        const int64 end = start + run.group_frames < average_end
+                              ? start + run.group_frames
+                              : average_end;
+        resumed = start < run.first_frame;
+        const int64 begin = resumed ? run.first_frame : start;
+        first = static_cast<unsigned>(begin - run.first_frame);
+        count = static_cast<int>((end < run.end_frame ? end : run.end_frame) - begin);
+    }
+
+    unsigned first = 0; ///< Counted from the run's first frame.
+    int count = 0;
+    bool resumed = false;
+};
 
 } // namespace gr::gpufft::kernels

@@ -2,8 +2,8 @@
 #pragma once
 
 // Several passes in one launch, so that what one writes is still in L2 when the next
-// reads it. The batch is cut into slices of frames. Each round of blocks takes one slice
-// through each pass, a later pass trailing the one before it by 'lag' slices.
+// reads it. The batch is cut into pieces of frames. Each round of blocks takes one piece
+// through each pass, a later pass trailing the one before it by 'lag' pieces.
 //
 // No vendor promises the order in which blocks start, so a block's work follows from a
 // ticket that it draws once it is running. It waits only for lower tickets, whose holders
@@ -13,15 +13,37 @@
 
 namespace gr::gpufft::kernels {
 
-template <class... Passes>
+/// One pass of a chain.
+template <class Pass>
+struct link {
+    using pass = Pass;
+
+    struct parameters {
+        typename Pass::arguments whole;
+        alignas(8) unsigned lines_per_piece;
+        alignas(8) unsigned blocks_per_piece;
+    };
+};
+
+template <class... Links>
 struct chain_kernel {
-    using arguments = chain_arguments;
+    struct arguments {
+        typename stage_list<Links...>::parameters links;
+        unsigned* tickets;  ///< Drawn so far; zero at the start.
+        unsigned* finished; ///< Blocks, by [link][piece]; zero at the start.
+        alignas(8) unsigned blocks_per_round;
+        alignas(8) unsigned pieces;
+        alignas(8) unsigned lag;
+    };
 
     static GPUFFT_INLINE void run(const arguments& given)
     {
         const unsigned ticket = block_ticket(given.tickets);
-        dispatch<0, Passes...>(
-            given, ticket / given.blocks_per_round, ticket % given.blocks_per_round);
+        dispatch<0, Links...>(given,
+                              given.links,
+                              0,
+                              ticket / given.blocks_per_round,
+                              ticket % given.blocks_per_round);
     }
 
 private:
@@ -40,32 +62,40 @@ private:
         return ticket;
     }
 
-    template <int Step, class Pass, class... Later>
-    static GPUFFT_INLINE void
-    dispatch(const arguments& given, unsigned round, unsigned tile)
+    /// 'awaited' is the earlier link's blocks for each piece.
+    template <int Step, class Link, class... Later, class Rest>
+    static GPUFFT_INLINE void dispatch(const arguments& given,
+                                       const Rest& links,
+                                       unsigned awaited,
+                                       unsigned round,
+                                       unsigned tile)
     {
-        const chain_link& link = given.links[Step];
+        const auto& link = links.first;
         if constexpr (sizeof...(Later) > 0) {
-            if (tile >= link.blocks_per_slice) {
-                dispatch<Step + 1, Later...>(given, round, tile - link.blocks_per_slice);
+            if (tile >= link.blocks_per_piece) {
+                dispatch<Step + 1, Later...>(given,
+                                             links.rest,
+                                             link.blocks_per_piece,
+                                             round,
+                                             tile - link.blocks_per_piece);
                 return;
             }
         }
-        const unsigned slice = round - Step * given.lag; // Wraps round before the first.
-        if (slice >= given.slices) {
+        const unsigned piece = round - Step * given.lag; // Wraps round before the first.
+        if (piece >= given.pieces) {
             return;
         }
-        unsigned* finished = given.finished + Step * given.slices + slice;
-        const unsigned start = slice * link.lines_per_slice;
-        const unsigned first = start + tile * link.lines_per_block;
-        const unsigned end = start + link.lines_per_slice < link.pass.lines
-                                 ? start + link.lines_per_slice
-                                 : link.pass.lines;
+        unsigned* finished = given.finished + Step * given.pieces + piece;
+        const unsigned start = piece * link.lines_per_piece;
+        const unsigned first = start + tile * Link::pass::lines_per_block;
+        const unsigned end = start + link.lines_per_piece < link.whole.lines
+                                 ? start + link.lines_per_piece
+                                 : link.whole.lines;
         if (first < end) {
             if constexpr (Step > 0) {
-                wait_for(finished - given.slices, given.links[Step - 1].blocks_per_slice);
+                wait_for(finished - given.pieces, awaited);
             }
-            Pass::run_tile(link.pass, first, end);
+            Link::pass::run_tile(link.whole.stages, first, end);
         }
         if constexpr (sizeof...(Later) > 0) {
             barrier();

@@ -15,8 +15,9 @@ namespace gr::gpufft::kernels {
 template <class Real, int Length>
 struct from_cluster {
     using real = Real;
+    using parameters = no_parameters;
 
-    GPUFFT_INLINE from_cluster(const transform_arguments& /*unused*/, const place& at)
+    GPUFFT_INLINE from_cluster(const parameters& /*unused*/, const place& at)
         : row(start_of(at.line)), first(at.first_in)
     {}
 
@@ -35,11 +36,12 @@ struct from_cluster {
 template <class RowTile, class RowLines>
 struct to_cluster {
     using value = complex<typename RowTile::real>;
+    using parameters = no_parameters;
     static constexpr int rows = RowLines::stride_out;
     static constexpr int row_length = RowLines::firsts_below / rows;
     static constexpr int bytes_per_block = RowTile::lines * row_length * sizeof(value);
 
-    GPUFFT_INLINE to_cluster(const transform_arguments& /*unused*/, const place& at)
+    GPUFFT_INLINE to_cluster(const parameters& /*unused*/, const place& at)
         : column(at.column)
     {}
 
@@ -81,27 +83,30 @@ template <class Tile, class Lines, class Source, class Method, class Sink, class
 struct cluster_kernel<
     transform_kernel<Tile, Lines, unstaged, Source, Method, Sink, unstaged>,
     Rows> {
-    using arguments = transform_arguments;
+    struct arguments {
+        typename transform_kernel<Tile, Lines, unstaged, Source, Method, Sink, unstaged>::
+            parameters columns;
+        typename Rows::parameters rows;
+        alignas(8) unsigned lines; ///< Unused: a cluster's tiles are always full.
+    };
 
     static GPUFFT_INLINE void run(const arguments& given)
     {
         cluster::open();
+        const auto& stages = given.columns;
         const auto mine =
-            block_pass<Tile, Lines>{ given, block_index() * Tile::lines, no_end }
-                .my_task();
-        const auto columns = Method::template compute<Source, false>(mine);
+            block_pass<Tile, Lines>{ block_index() * Tile::lines, no_end }.my_task();
+        const auto columns = Method::template compute<false>(
+            stages.method, Source(stages.source, mine.source), mine);
         cluster::make_room();
-        Method::template store<Sink, true>(mine, columns);
+        Method::template store<true>(
+            stages.method, Sink(stages.sink, mine.target), mine, columns);
         cluster::receive(Sink::bytes_per_block);
-
-        arguments for_rows = given;
-        for_rows.tables[forward_twiddles] = given.tables[row_twiddles];
-        for_rows.lines = no_end;
-        Rows::template run<true>(for_rows);
+        Rows::template run_tile<true>(
+            given.rows, block_index() * Rows::lines_per_block, no_end);
     }
 
 private:
-    /// A cluster's tiles are always full.
     static constexpr unsigned no_end = ~0U;
 };
 

@@ -18,6 +18,15 @@ GPUFFT_INLINE double decibels(double power)
     return 10 * log10(power < 0x1p-1022 ? 0x1p-1022 : power);
 }
 
+/// For a bin whose real part is a power already.
+struct level_detector {
+    template <class Real>
+    static GPUFFT_INLINE Real of(complex<Real> bin)
+    {
+        return decibels(bin.re);
+    }
+};
+
 struct power_detector {
     template <class Real>
     static GPUFFT_INLINE Real of(complex<Real> bin)

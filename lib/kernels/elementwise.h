@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "platform.h"
 #include "unroll.h"
-#include "vector_arguments.h"
+#include "vector_batch.h"
 
 namespace gr::gpufft::kernels {
 
@@ -11,11 +10,12 @@ namespace gr::gpufft::kernels {
 struct coordinates {
     int64 frame;
     unsigned column;
+    unsigned size;
 };
 
-/// Computes each output sample alone. An Operation has the sample types 'input' and
-/// 'output', the number of 'inputs' to load for it, and apply(arguments, a, b,
-/// coordinates).
+/// Computes each output sample alone. An Operation is a stage with the sample types
+/// 'input' and 'output', the number of 'inputs' to load for it, and apply(parameters, a,
+/// b, coordinates).
 ///
 /// A thread takes Packs runs of Width samples, one wide access each. Where a pointer is
 /// not aligned for that, and in the last block, it takes as many single samples, a
@@ -24,17 +24,24 @@ template <class Operation, int Width, int Packs>
 class elementwise
 {
 public:
-    using arguments = vector_arguments;
+    using input = typename Operation::input;
+    using output = typename Operation::output;
 
-    static GPUFFT_INLINE void run(const arguments& job)
+    struct arguments {
+        typename Operation::parameters operation;
+        vector_batch<input, output> batch;
+    };
+
+    static GPUFFT_INLINE void run(const arguments& given)
     {
+        const auto& job = given.batch;
         const int64 first = static_cast<int64>(block_index()) * block_samples;
         const int64 left = job.frames * job.size - first;
         if (left >= block_samples && is_aligned<input>(job.a) &&
             is_aligned<input>(job.b) && is_aligned<output>(job.output)) {
-            run_block<Width, true>(job, first, block_samples);
+            run_block<Width, true>(given, first, block_samples);
         } else {
-            run_block<1, false>(job,
+            run_block<1, false>(given,
                                 first,
                                 left < block_samples ? static_cast<int>(left)
                                                      : block_samples);
@@ -42,8 +49,6 @@ public:
     }
 
 private:
-    using input = typename Operation::input;
-    using output = typename Operation::output;
     static constexpr int thread_samples = Width * Packs;
     static constexpr int block_samples = thread_samples * vector_threads;
 
@@ -59,8 +64,9 @@ private:
     }
 
     template <int Length, bool Full>
-    static GPUFFT_INLINE void run_block(const arguments& job, int64 first, int samples)
+    static GPUFFT_INLINE void run_block(const arguments& given, int64 first, int samples)
     {
+        const auto& job = given.batch;
         constexpr int count = thread_samples / Length;
         const auto for_each_pack = [&](const auto& body) {
             unrolled<count>([&](auto step) {
@@ -71,9 +77,8 @@ private:
                 }
             });
         };
-        const auto load = [&](const void* from, int offset) {
-            return *reinterpret_cast<const pack<input, Length>*>(
-                static_cast<const input*>(from) + first + offset);
+        const auto load = [&](const input* from, int offset) {
+            return *reinterpret_cast<const pack<input, Length>*>(from + first + offset);
         };
 
         // Every load comes before the first store, so that all are in flight at once.
@@ -92,19 +97,20 @@ private:
         pack<output, Length> results[count] = {};
         for_each_pack([&](int p, int offset) {
             const unsigned past = first_column + offset;
-            coordinates where{ first_frame + past / job.size, past % job.size };
+            coordinates where{ first_frame + past / job.size, past % job.size, job.size };
             unrolled<Length>([&](auto step) {
                 constexpr int i = decltype(step)::value;
-                results[p].at[i] = Operation::apply(job, a[p].at[i], b[p].at[i], where);
+                results[p].at[i] =
+                    Operation::apply(given.operation, a[p].at[i], b[p].at[i], where);
                 if (++where.column == job.size) {
-                    where = { where.frame + 1, 0 };
+                    where = { where.frame + 1, 0, job.size };
                 }
             });
         });
 
         for_each_pack([&](int p, int offset) {
-            *reinterpret_cast<pack<output, Length>*>(static_cast<output*>(job.output) +
-                                                     first + offset) = results[p];
+            *reinterpret_cast<pack<output, Length>*>(job.output + first + offset) =
+                results[p];
         });
     }
 };

@@ -13,14 +13,12 @@ struct signature {
     static constexpr int inputs = Inputs;
     using input = Input;
     using output = Output;
+    using parameters = no_parameters;
 };
 
 template <class Sample>
 struct copy : signature<1, Sample> {
-    static GPUFFT_INLINE Sample apply(const vector_arguments&,
-                                      Sample a,
-                                      Sample,
-                                      coordinates)
+    static GPUFFT_INLINE Sample apply(no_parameters, Sample a, Sample, coordinates)
     {
         return a;
     }
@@ -28,46 +26,56 @@ struct copy : signature<1, Sample> {
 
 template <class Source, class Target, class Real>
 struct convert : signature<1, Source, Target> {
-    static GPUFFT_INLINE Target apply(const vector_arguments&,
-                                      Source a,
-                                      Source,
-                                      coordinates)
+    static GPUFFT_INLINE Target apply(no_parameters, Source a, Source, coordinates)
     {
         return encode<Target>(decode<Real>(a));
     }
 };
 
-enum class factor { input, conjugated_input, table, scalar };
-
-template <class Sample, class Real, factor Factor>
-struct product
-    : signature<Factor == factor::table || Factor == factor::scalar ? 1 : 2, Sample> {
-    static GPUFFT_INLINE Sample apply(const vector_arguments& job,
-                                      Sample a,
-                                      Sample b,
-                                      coordinates where)
+template <class Sample, class Real, bool Conjugate>
+struct product : signature<2, Sample> {
+    static GPUFFT_INLINE Sample apply(no_parameters, Sample a, Sample b, coordinates)
     {
-        complex<Real> by = decode<Real>(b);
-        if (Factor == factor::conjugated_input) {
-            by = conjugate(by);
-        } else if (Factor == factor::table) {
-            by = static_cast<const complex<Real>*>(job.table)[where.column];
-        } else if (Factor == factor::scalar) {
-            by = { static_cast<Real>(job.scalar_re), static_cast<Real>(job.scalar_im) };
-        }
+        const complex<Real> by = decode<Real>(b);
+        return encode<Sample>(decode<Real>(a) * (Conjugate ? conjugate(by) : by));
+    }
+};
+
+template <class Sample, class Real>
+struct product_with_row : signature<1, Sample> {
+    using parameters = const complex<Real>*;
+
+    static GPUFFT_INLINE Sample apply(parameters row, Sample a, Sample, coordinates where)
+    {
+        const complex<Real> by = row[where.column];
         return encode<Sample>(decode<Real>(a) * by);
+    }
+};
+
+template <class Sample, class Real>
+struct product_with_scalar : signature<1, Sample> {
+    struct parameters {
+        double re, im;
+    };
+
+    static GPUFFT_INLINE Sample apply(parameters by, Sample a, Sample, coordinates)
+    {
+        return encode<Sample>(
+            decode<Real>(a) *
+            complex<Real>{ static_cast<Real>(by.re), static_cast<Real>(by.im) });
     }
 };
 
 template <class Sample>
 struct identity : signature<0, Sample> {
-    static GPUFFT_INLINE Sample apply(const vector_arguments& job,
-                                      Sample,
-                                      Sample,
-                                      coordinates where)
+    struct parameters {
+        alignas(8) unsigned first_row;
+    };
+
+    static GPUFFT_INLINE Sample apply(parameters given, Sample, Sample, coordinates where)
     {
         const unsigned row =
-            (job.first_row + static_cast<unsigned>(where.frame)) % job.size;
+            (given.first_row + static_cast<unsigned>(where.frame)) % where.size;
         return where.column == row ? encode<Sample>(complex<float>{ 1, 0 })
                                    : encode<Sample>(complex<float>{ 0, 0 });
     }
@@ -76,14 +84,16 @@ struct identity : signature<0, Sample> {
 /// Reverses a frame's order, or with Bitwise the bits of each index.
 template <class Sample, bool Bitwise>
 struct reverse : signature<0, Sample> {
-    static GPUFFT_INLINE Sample apply(const vector_arguments& job,
-                                      Sample,
-                                      Sample,
-                                      coordinates where)
+    struct parameters {
+        const Sample* frames;
+        alignas(8) unsigned size_bits;
+    };
+
+    static GPUFFT_INLINE Sample apply(parameters given, Sample, Sample, coordinates where)
     {
-        const unsigned column = Bitwise ? reverse_bits(where.column, job.size_bits)
-                                        : job.size - 1 - where.column;
-        return static_cast<const Sample*>(job.a)[where.frame * job.size + column];
+        const unsigned column = Bitwise ? reverse_bits(where.column, given.size_bits)
+                                        : where.size - 1 - where.column;
+        return given.frames[where.frame * where.size + column];
     }
 };
 
@@ -110,13 +120,12 @@ enum class function {
 
 template <class Sample, class Real, function Function>
 struct math : signature<Function >= function::add ? 2 : 1, Sample> {
-    static GPUFFT_INLINE Sample apply(const vector_arguments& job,
-                                      Sample a,
-                                      Sample b,
-                                      coordinates)
+    using parameters = double; ///< The exponent of pow.
+
+    static GPUFFT_INLINE Sample apply(double exponent, Sample a, Sample b, coordinates)
     {
-        const Real result = evaluate(
-            decode<Real>(a).re, decode<Real>(b).re, static_cast<Real>(job.scalar_re));
+        const Real result =
+            evaluate(decode<Real>(a).re, decode<Real>(b).re, static_cast<Real>(exponent));
         return encode<Sample>(complex<Real>{ result, 0 });
     }
 

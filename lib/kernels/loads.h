@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-// Load stages. Each is made from the arguments and a place, and gives element n of that
+// Load stages. Each is made from its parameters and a place, and gives element n of that
 // place's sequence. A stage wraps another, so the planner fuses them by nesting names.
 
 #include "formats.h"
@@ -9,31 +9,66 @@
 
 namespace gr::gpufft::kernels {
 
-/// The base of a stage that wraps another.
-template <class Stage>
+/// The base of a stage that wraps another, and has parameters of its own unless Own is
+/// void.
+template <class Stage, class Own = void>
 struct wrapper {
     using real = typename Stage::real;
     using value = complex<real>;
 
-    GPUFFT_INLINE wrapper(const transform_arguments& given, const place& at)
-        : next(given, at), arguments(given)
+    struct parameters {
+        typename Stage::parameters next;
+        Own own;
+    };
+
+    GPUFFT_INLINE wrapper(const parameters& given, const place& at)
+        : next(given.next, at), own(given.own)
     {}
 
-    template <class Entry = value>
-    GPUFFT_INLINE Entry table(table_role role, position n) const
-    {
-        return look_up(n.in(static_cast<const Entry*>(arguments.tables[role])));
-    }
-
     Stage next;
-    const transform_arguments& arguments;
+    const Own& own;
 };
 
-/// The elements, Inner apart, of one of the sequences that lie Stride apart in memory.
-template <class Element, int64 Stride, int Inner>
+template <class Stage>
+struct wrapper<Stage, void> {
+    using real = typename Stage::real;
+    using value = complex<real>;
+    using parameters = typename Stage::parameters;
+
+    GPUFFT_INLINE wrapper(const parameters& given, const place& at) : next(given, at) {}
+
+    Stage next;
+};
+
+template <class Stage>
+using real_table = table<typename Stage::real>;
+
+template <class Stage>
+using complex_table = table<complex<typename Stage::real>>;
+
+/// The base of a stage that has a port for each part of a complex number.
+template <class RealPart, class ImaginaryPart>
+struct two_ports {
+    using real = typename RealPart::real;
+
+    struct parameters {
+        typename RealPart::parameters re;
+        typename ImaginaryPart::parameters im;
+    };
+
+    GPUFFT_INLINE two_ports(const parameters& given, const place& at)
+        : re(given.re, at), im(given.im, at)
+    {}
+
+    RealPart re;
+    ImaginaryPart im;
+};
+
+/// The elements, Inner apart, of one of the sequences that lie 'stride' apart in memory.
+template <class Element, int Inner>
 struct strided {
-    GPUFFT_INLINE strided(Element* base, const place& at, int64 stride = Stride)
-        : first(base + at.outer * stride + at.inner), later(at.later * Stride)
+    GPUFFT_INLINE strided(Element* base, const place& at, int64 stride)
+        : first(base + at.outer * stride + at.inner), later(at.later * stride)
     {}
 
     GPUFFT_INLINE Element& operator[](position n) const
@@ -45,15 +80,17 @@ struct strided {
     int64 later;
 };
 
-/// A Stride of 0 stands for the arguments' 'hop'.
-template <class Real, class Sample, int64 Stride, int Inner, int Port = 0>
+template <class Real, class Sample, int64 Stride, int Inner>
 struct from_input {
     using real = Real;
 
-    GPUFFT_INLINE from_input(const transform_arguments& arguments, const place& at)
-        : samples(static_cast<const Sample*>(arguments.input[Port]),
-                  at,
-                  Stride != 0 ? Stride : arguments.hop)
+    struct parameters {
+        const Sample* samples;
+        int64 hop; ///< Stands in for a Stride of 0.
+    };
+
+    GPUFFT_INLINE from_input(const parameters& given, const place& at)
+        : samples(given.samples, at, Stride != 0 ? Stride : given.hop)
     {}
 
     GPUFFT_INLINE complex<Real> operator()(position n) const
@@ -62,28 +99,30 @@ struct from_input {
         return decode<Real>(sample);
     }
 
-    strided<const Sample, Stride, Inner> samples;
+    strided<const Sample, Inner> samples;
 };
 
-template <class Real, int64 Stride, int Inner, int Operand = 0>
+/// What an earlier pass has left.
+template <class Real, int64 Stride, int Inner>
 struct from_work {
     using real = Real;
+    using parameters = const complex<Real>*;
 
-    GPUFFT_INLINE from_work(const transform_arguments& arguments, const place& at)
-        : values(static_cast<const complex<Real>*>(arguments.work[Operand]), at)
+    GPUFFT_INLINE from_work(parameters work, const place& at) : values(work, at, Stride)
     {}
 
     GPUFFT_INLINE complex<Real> operator()(position n) const { return values[n]; }
 
-    strided<const complex<Real>, Stride, Inner> values;
+    strided<const complex<Real>, Inner> values;
 };
 
 /// What stage_in has left in shared memory.
 template <class Tile>
 struct from_shared {
     using real = typename Tile::real;
+    using parameters = no_parameters;
 
-    GPUFFT_INLINE from_shared(const transform_arguments& /*unused*/, const place& at)
+    GPUFFT_INLINE from_shared(const parameters& /*unused*/, const place& at)
         : first(Tile::shared(at.line))
     {}
 
@@ -94,56 +133,55 @@ struct from_shared {
 
 /// Real and imaginary parts from two real ports.
 template <class RealPart, class ImaginaryPart>
-struct joined : wrapper<RealPart> {
-    GPUFFT_INLINE joined(const transform_arguments& given, const place& at)
-        : wrapper<RealPart>(given, at), imaginary(given, at)
-    {}
+struct joined : two_ports<RealPart, ImaginaryPart> {
+    using two_ports<RealPart, ImaginaryPart>::two_ports;
 
-    GPUFFT_INLINE auto operator()(position n) const
+    GPUFFT_INLINE complex<typename RealPart::real> operator()(position n) const
     {
-        return typename joined::value{ this->next(n).re, imaginary(n).re };
+        return { this->re(n).re, this->im(n).re };
     }
-
-    ImaginaryPart imaginary;
 };
 
 template <class Source>
-struct windowed : wrapper<Source> {
-    using wrapper<Source>::wrapper;
+struct windowed : wrapper<Source, real_table<Source>> {
+    using wrapper<Source, real_table<Source>>::wrapper;
 
     GPUFFT_INLINE auto operator()(position n) const
     {
-        return this->next(n) *
-               this->template table<typename Source::real>(window_weights, n);
+        return this->next(n) * this->own(n);
     }
 };
 
 /// The window, for real samples that are loaded two at a time.
 template <class Source>
-struct windowed_pairs : wrapper<Source> {
-    using wrapper<Source>::wrapper;
+struct windowed_pairs : wrapper<Source, complex_table<Source>> {
+    using wrapper<Source, complex_table<Source>>::wrapper;
 
     GPUFFT_INLINE auto operator()(position n) const
     {
         const auto pair = this->next(n);
-        const auto weights = this->table(window_weights, n);
+        const auto weights = this->own(n);
         return decltype(pair){ pair.re * weights.re, pair.im * weights.im };
     }
 };
 
+template <class Source>
+struct folded_window {
+    real_table<Source> weights;
+    alignas(8) int folds;
+};
+
 /// The sum of a long, windowed frame's pieces: a polyphase filter bank.
 template <class Source, int Length>
-struct folded : wrapper<Source> {
-    using wrapper<Source>::wrapper;
+struct folded : wrapper<Source, folded_window<Source>> {
+    using wrapper<Source, folded_window<Source>>::wrapper;
 
     GPUFFT_INLINE auto operator()(position n) const
     {
         typename folded::value sum{};
-        for (int fold = 0; fold < this->arguments.folds; ++fold) {
+        for (int fold = 0; fold < this->own.folds; ++fold) {
             const position m = n + position::anywhere(fold * Length);
-            sum = fused(this->next(m),
-                        this->template table<typename Source::real>(window_weights, m),
-                        sum);
+            sum = fused(this->next(m), this->own.weights(m), sum);
         }
         return sum;
     }
@@ -179,23 +217,23 @@ struct zero_padded : wrapper<Source> {
 };
 
 template <class Source>
-struct chirped : wrapper<Source> {
-    using wrapper<Source>::wrapper;
+struct chirped : wrapper<Source, complex_table<Source>> {
+    using wrapper<Source, complex_table<Source>>::wrapper;
 
     GPUFFT_INLINE auto operator()(position n) const
     {
-        return this->next(n) * this->table(chirp_before, n);
+        return this->next(n) * this->own(n);
     }
 };
 
 /// Rader's order of the inputs.
 template <class Source>
-struct gathered : wrapper<Source> {
-    using wrapper<Source>::wrapper;
+struct gathered : wrapper<Source, table<int>> {
+    using wrapper<Source, table<int>>::wrapper;
 
     GPUFFT_INLINE auto operator()(position n) const
     {
-        return this->next(position::anywhere(this->template table<int>(gather_order, n)));
+        return this->next(position::anywhere(this->own(n)));
     }
 };
 
@@ -219,11 +257,23 @@ struct periodic : wrapper<Source> {
     }
 };
 
+/// A stream that is cut into blocks, the last of which may be short.
+struct blocked_stream {
+    int64 per_block; ///< Samples from one block to the next.
+    int64 total;
+
+    GPUFFT_INLINE int64 left(const place& at) const
+    {
+        return total - (at.outer + at.later) * per_block;
+    }
+};
+
 /// A filter's block, with zeros beyond the end of the input.
 template <class Source>
-struct overlapped : wrapper<Source> {
-    GPUFFT_INLINE overlapped(const transform_arguments& given, const place& at)
-        : wrapper<Source>(given, at), left(given.input_count - at.outer * given.hop)
+struct overlapped : wrapper<Source, blocked_stream> {
+    GPUFFT_INLINE overlapped(const typename overlapped::parameters& given,
+                             const place& at)
+        : wrapper<Source, blocked_stream>(given, at), left(given.own.left(at))
     {}
 
     GPUFFT_INLINE auto operator()(position n) const

@@ -46,29 +46,29 @@ struct hermitian : wrapper<Source> {
     }
 };
 
-/// exp(-2 pi i k / (2 Half)). A long table is held as two of Fine and Half / Fine
-/// entries, so that it does not add to the memory traffic.
-template <int Fine, class Real>
-GPUFFT_INLINE complex<Real> tangle_twiddle(const transform_arguments& arguments,
-                                           position k)
-{
-    const auto entry = [&](table_role role, position n) {
-        return look_up(n.in(static_cast<const complex<Real>*>(arguments.tables[role])));
-    };
-    if constexpr (Fine == 0) {
-        return entry(tangle_twiddles, k);
-    } else {
-        const int rest = k.base + k.offset % Fine;
-        return entry(tangle_twiddles, position::under(Fine, remainder_of<Fine>(rest))) *
-               entry(coarse_tangle_twiddles,
-                     position::anywhere(quotient<Fine>(rest)) + k.offset / Fine);
+/// exp(-2 pi i k / (2 Half)). Unless Fine is 0, a long table is held as two of Fine and
+/// Half / Fine entries, so that it does not add to the memory traffic.
+template <class Real, int Fine>
+struct tangle_twiddles {
+    GPUFFT_INLINE complex<Real> operator()(position k) const
+    {
+        if constexpr (Fine == 0) {
+            return fine(k);
+        } else {
+            const int rest = k.base + k.offset % Fine;
+            return fine(position::under(Fine, remainder_of<Fine>(rest))) *
+                   coarse(position::anywhere(quotient<Fine>(rest)) + k.offset / Fine);
+        }
     }
-}
+
+    table<complex<Real>> fine;
+    table<complex<Real>> coarse;
+};
 
 /// The conjugate of the pairs' spectrum, from bins 0 to Half of the real samples'.
 template <class Source, int Half, int Fine>
-struct tangled : wrapper<Source> {
-    using wrapper<Source>::wrapper;
+struct tangled : wrapper<Source, tangle_twiddles<typename Source::real, Fine>> {
+    using wrapper<Source, tangle_twiddles<typename Source::real, Fine>>::wrapper;
 
     GPUFFT_INLINE auto operator()(position k) const
     {
@@ -77,34 +77,34 @@ struct tangled : wrapper<Source> {
         if (k.is(0)) {
             low.im = high.im = 0;
         }
-        const auto twiddle =
-            tangle_twiddle<Fine, typename Source::real>(this->arguments, k);
-        return low + high + times_minus_i((low - high) * twiddle);
+        return low + high + times_minus_i((low - high) * this->own(k));
     }
 };
 
 /// Stores bins k and Half - k of the real samples, from those of their pairs.
-template <int Half, int Fine, class Sink, class Real>
-GPUFFT_INLINE void store_untangled(const transform_arguments& arguments,
-                                   const Sink& sink,
-                                   position k,
-                                   complex<Real> low,
-                                   complex<Real> high)
-{
-    const complex<Real> even = (low + conjugate(high)) * Real(0.5);
-    const complex<Real> odd =
-        times_minus_i(low - conjugate(high)) * tangle_twiddle<Fine, Real>(arguments, k);
-    sink(k, fused(odd, Real(0.5), even));
-    if (Half % 2 != 0 || !k.is(Half / 2)) {
-        sink(Half - k, conjugate(fused(odd, Real(-0.5), even)));
+template <class Sink, int Half, int Fine>
+struct untangler : wrapper<Sink, tangle_twiddles<typename Sink::real, Fine>> {
+    using real = typename Sink::real;
+    using wrapper<Sink, tangle_twiddles<real, Fine>>::wrapper;
+
+    GPUFFT_INLINE void operator()(position k, complex<real> low, complex<real> high) const
+    {
+        const complex<real> even = (low + conjugate(high)) * real(0.5);
+        const complex<real> odd = times_minus_i(low - conjugate(high)) * this->own(k);
+        this->next(k, fused(odd, real(0.5), even));
+        if (Half % 2 != 0 || !k.is(Half / 2)) {
+            this->next(Half - k, conjugate(fused(odd, real(-0.5), even)));
+        }
     }
-}
+};
 
 /// An epilogue for tiles of whole sequences.
 template <class Sink, int Half>
 struct untangle {
+    using parameters = typename untangler<Sink, Half, 0>::parameters;
+
     template <class Pass>
-    static GPUFFT_INLINE void run(const Pass& pass)
+    static GPUFFT_INLINE void run(const parameters& given, const Pass& pass)
     {
         using tile = typename Pass::tile;
         using sweep = typename tile::template sweep<tile::store, Half / 2 + 1>;
@@ -113,9 +113,9 @@ struct untangle {
             const auto* bins = tile::shared(line) + later * tile::pitch;
             const auto low = *k.in(bins);
             const auto high = k.is(0) ? low : *(Half - k).in(bins);
-            const Sink sink(pass.arguments, at);
+            const untangler<Sink, Half, 0> sink(given, at);
             if (at.exists) {
-                store_untangled<Half, 0>(pass.arguments, sink, k, low, high);
+                sink(k, low, high);
             }
         });
     }
@@ -124,21 +124,22 @@ struct untangle {
 /// An epilogue for lines_mirrored, whose lines are Length long.
 template <class Sink, int Half, int Length, int Fine>
 struct untangle_mirrored {
+    using parameters = typename untangler<Sink, Half, Fine>::parameters;
+
     template <class Pass>
-    static GPUFFT_INLINE void run(const Pass& pass)
+    static GPUFFT_INLINE void run(const parameters& given, const Pass& pass)
     {
         using tile = typename Pass::tile;
         constexpr int pairs = tile::lines / 2;
         constexpr int columns = Half / Length;
         constexpr int rows_at_once = 2 * tile::team;
         const place at = pass.locate(remainder_of<pairs>(thread_index()));
-        const Sink sink(pass.arguments, at);
+        const untangler<Sink, Half, Fine> sink(given, at);
         const auto* own = tile::shared(at.line);
         const auto* image = tile::shared(at.line + pairs);
         const int member = quotient<pairs>(thread_index());
         const auto store = [&](position row, int column, auto low, auto high) {
-            const position k = row * columns + position::under(columns, column);
-            store_untangled<Half, Fine>(pass.arguments, sink, k, low, high);
+            sink(row * columns + position::under(columns, column), low, high);
         };
         // Row r of a column mirrors row Length - 1 - r, but Length - r in column 0. That
         // column is done halfway down, and leaves its threads to the middle one.
@@ -169,18 +170,23 @@ struct untangle_mirrored {
 /// A kernel of its own, after a long convolution. One line is one pair of bins.
 template <class Source, class Sink, int Inner, int Half, int Fine, int Threads>
 struct untangle_kernel {
-    using arguments = transform_arguments;
+    using sink = untangler<Sink, Half, Fine>;
+
+    struct arguments {
+        typename Source::parameters source;
+        typename sink::parameters bins;
+        alignas(8) unsigned lines;
+    };
 
     static GPUFFT_INLINE void run(const arguments& given)
     {
         const place at =
             lines_in_place<Inner, 1, 1, Half / 2 + 1>::template locate<Threads>(
                 block_index() * Threads, thread_index(), given.lines);
-        const Source source(given, at);
+        const Source source(given.source, at);
         const position k = position::anywhere(at.column);
         if (at.exists) {
-            store_untangled<Half, Fine>(
-                given, Sink(given, at), k, source(k), source(k.is(0) ? k : Half - k));
+            sink(given.bins, at)(k, source(k), source(k.is(0) ? k : Half - k));
         }
     }
 };

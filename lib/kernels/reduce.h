@@ -3,7 +3,7 @@
 
 #include "formats.h"
 #include "unroll.h"
-#include "vector_arguments.h"
+#include "vector_batch.h"
 
 /// Sums over whole frames: dot products, lengths and normalisation. The order of the
 /// additions follows from the frame's size alone, never from the batch.
@@ -69,7 +69,12 @@ template <class Sample, class Sum, summing Source, giving Result>
 class reduce
 {
 public:
-    using arguments = vector_arguments;
+    struct arguments : vector_batch<Sample> {
+        Sum* partials;
+        alignas(8) unsigned segments;       ///< Parts of a frame that are summed apart.
+        alignas(8) unsigned segment_length; ///< The last may be shorter.
+        alignas(8) unsigned lanes;          ///< Threads that sum one: a power of two.
+    };
     static_assert(sizeof(Sum) <= partial_bytes);
 
     static GPUFFT_INLINE void run(const arguments& job)
@@ -80,17 +85,16 @@ public:
         if (mine.frame >= job.frames) {
             return;
         }
-        auto* output = static_cast<Sample*>(job.output);
         if constexpr (Result == giving::normalized) {
             normalize(job, mine, total.length());
         } else if (mine.lane == 0) {
             if constexpr (Result == giving::partial) {
-                static_cast<Sum*>(job.partials)[mine.group] = total;
+                job.partials[mine.group] = total;
             } else if constexpr (Result == giving::dot) {
-                output[mine.frame] = to_sample(total.sum);
+                job.output[mine.frame] = to_sample(total.sum);
             } else {
                 const scaled_length length = total.length();
-                output[mine.frame] = to_sample(length.root / length.scale);
+                job.output[mine.frame] = to_sample(length.root / length.scale);
             }
         }
     }
@@ -134,9 +138,8 @@ private:
     static GPUFFT_INLINE void
     for_each_sample(const arguments& job, const share& mine, const Body& body)
     {
-        const auto* a = static_cast<const Sample*>(job.a);
-        const auto* b =
-            Source == summing::two_inputs ? static_cast<const Sample*>(job.b) : a;
+        const auto* a = job.a;
+        const auto* b = Source == summing::two_inputs ? job.b : a;
         for (unsigned next = mine.lane; next < mine.samples;
              next += loads_in_flight * job.lanes) {
             const auto for_each_step = [&](const auto& step_body) {
@@ -162,8 +165,7 @@ private:
     {
         Sum sum{};
         if constexpr (Source == summing::partials) {
-            const Sum* partials =
-                static_cast<const Sum*>(job.partials) + mine.frame * job.segments;
+            const Sum* partials = job.partials + mine.frame * job.segments;
             for (unsigned i = mine.lane; i < job.segments; i += job.lanes) {
                 sum.add(partials[i]);
             }
@@ -195,7 +197,7 @@ private:
         const double inverse = 1 / root;
         for_each_sample(job, mine, [&](double x, double, int64 index) {
             // Only a double would show the reciprocal's rounding.
-            static_cast<Sample*>(job.output)[index] = to_sample(
+            job.output[index] = to_sample(
                 sizeof(Sample) == sizeof(double) ? x * length.scale / root : x * inverse);
         });
     }

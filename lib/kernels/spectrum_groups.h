@@ -24,90 +24,100 @@ GPUFFT_INLINE void prefetch_span(const char* first, int member)
     }
 }
 
-/// The frames of a group that lie within a run.
-struct group_span {
-    GPUFFT_INLINE group_span(const averaging_run& run, int64 group)
-    {
-        const int64 average = group / run.groups_per_average;
-        const int64 start = average * run.average +
-                            (group - average * run.groups_per_average) * run.group_frames;
-        const int64 average_end = (average + 1) * run.average;
-        const int64 end = start + run.group_frames < average_end
-                              ? start + run.group_frames
-                              : average_end;
-        resumed = start < run.first_frame;
-        const int64 begin = resumed ? run.first_frame : start;
-        first = static_cast<unsigned>(begin - run.first_frame);
-        count = static_cast<int>((end < run.end_frame ? end : run.end_frame) - begin);
-    }
+/// A thread's share of one group's total, by Rule, of the first Bins elements' power.
+template <class Rule, class Total, int Bins>
+struct group_total {
+    struct parameters {
+        Total* groups;        ///< [group - first_group][bin]
+        const Total* carried; ///< [bin], of a group that an earlier run left unfinished.
+    };
 
-    unsigned first = 0; ///< Counted from the run's first frame.
-    int count = 0;
-    bool resumed = false;
+    template <class Share>
+    struct held {
+        using parameters = group_total::parameters;
+
+        GPUFFT_INLINE void start(const parameters& given, bool resumed, int member)
+        {
+            Share::for_each(member, [&](int slot, position k) {
+                totals[slot] = resumed && k.below(Bins) ? *k.in(given.carried)
+                                                        : Rule::template none<Total>();
+            });
+        }
+
+        GPUFFT_INLINE void add(const Share& bins, int member)
+        {
+            Share::for_each(member, [&](int slot, position) {
+                totals[slot] = Rule::add_power(totals[slot], bins.values[slot]);
+            });
+        }
+
+        GPUFFT_INLINE void
+        store(const parameters& given, const place& at, int member) const
+        {
+            Total* const row = given.groups + static_cast<int64>(at.outer) * Bins;
+            Share::for_each(member, [&](int slot, position k) {
+                if (at.exists && k.below(Bins)) {
+                    *k.in(row) = totals[slot];
+                }
+            });
+        }
+
+        Total totals[Share::slots];
+    };
 };
 
-/// One line is one group. Method may leave any phase on the first Bins elements.
-template <class Tile,
-          class Source,
-          class Method,
-          int Bins,
-          int Detectors,
-          int SampleBytes,
-          int Size>
+/// One line is one group. Method may leave any phase on the bins. A frame has FrameBytes.
+template <class Tile, class Source, class Method, int FrameBytes, class... Totals>
 struct group_kernel {
-    using arguments = group_arguments;
-    using real = typename Tile::real;
     using share = typename Method::result;
+    using all_totals = stage_list<typename Totals::template held<share>...>;
+
+    struct arguments {
+        typename Source::parameters source;
+        typename Method::parameters method;
+        typename all_totals::parameters totals;
+        averaging_run run;
+        const char* input; ///< For prefetching.
+        int64 hop_bytes;
+        alignas(8) unsigned groups;
+    };
 
     static GPUFFT_INLINE void run(const arguments& given)
     {
-        const averaging_run& run = given.run;
         auto mine =
-            block_pass<Tile, lines_in_place<1, 1, 1, 1>>{ given.transform,
-                                                          block_index() * Tile::lines,
-                                                          given.transform.lines }
+            block_pass<Tile, lines_in_place<1, 1, 1, 1>>{ block_index() * Tile::lines,
+                                                          given.groups }
                 .my_task();
-        const int64 group = mine.target.outer;
-        const group_span span(run, run.first_group + group);
-
-        real totals[detector_rows][share::slots];
-        for_each_detector<Detectors>([&](auto row) {
-            constexpr int r = decltype(row)::value;
-            const auto* carried = static_cast<const real*>(run.carried_group[r]);
-            share::for_each(mine.to.member, [&](int slot, position k) {
-                totals[r][slot] = span.resumed && k.below(Bins)
-                                      ? *k.in(carried)
-                                      : empty_average<r, real>();
-            });
+        const group_span span(given.run, given.run.first_group + mine.target.outer);
+        all_totals totals;
+        totals.for_each(given.totals, [&](auto& total, const auto& its) {
+            total.start(its, span.resumed, mine.to.member);
         });
 
-        const int rounds = Tile::lines == 1 ? span.count : longest_group(run);
+        const int rounds = Tile::lines == 1 ? span.count : longest_group(given.run);
         GPUFFT_ROLLED_LOOP
         for (int frame = 0; frame < rounds; ++frame) {
             // A team that has run out repeats its first frame, to keep the barriers.
             const bool counts = Tile::lines == 1 || frame < span.count;
             mine.source.outer = span.first + (counts ? frame : 0);
             if (frame + 1 < span.count) {
-                prefetch_span<Size * SampleBytes, Tile::team>(
-                    static_cast<const char*>(given.transform.input[0]) +
-                        (mine.source.outer + 1) * given.transform.hop * SampleBytes,
+                prefetch_span<FrameBytes, Tile::team>(
+                    given.input + (mine.source.outer + 1) * given.hop_bytes,
                     mine.to.member);
             }
             // Twiddles and the window held from frame to frame would spill the sums.
             mine.from.member = mine.to.member = recomputed(mine.to.member);
-            const share bins = Method::template compute<Source, true>(mine);
+            const share bins = Method::template compute<true>(
+                given.method, Source(given.source, mine.source), mine);
             if (counts) {
-                add_frame(totals, bins, mine.to.member);
+                totals.for_each(given.totals, [&](auto& total, const auto&) {
+                    total.add(bins, mine.to.member);
+                });
             }
         }
 
-        for_each_detector<Detectors>([&](auto row) {
-            auto* sums = static_cast<real*>(run.groups[row.value]) + group * Bins;
-            share::for_each(mine.to.member, [&](int slot, position k) {
-                if (mine.target.exists && k.below(Bins)) {
-                    *k.in(sums) = totals[row.value][slot];
-                }
-            });
+        totals.for_each(given.totals, [&](const auto& total, const auto& its) {
+            total.store(its, mine.target, mine.to.member);
         });
     }
 
@@ -116,21 +126,6 @@ private:
     {
         const int64 frames = run.end_frame - run.first_frame;
         return frames < run.group_frames ? static_cast<int>(frames) : run.group_frames;
-    }
-
-    static GPUFFT_INLINE void
-    add_frame(real (&totals)[detector_rows][share::slots], const share& bins, int member)
-    {
-        for_each_detector<Detectors>([&](auto row) {
-            constexpr int r = decltype(row)::value;
-            share::for_each(member, [&](int slot, position) {
-                const complex<real> bin = bins.values[slot];
-                real& total = totals[r][slot];
-                total = r == mean_row
-                            ? fused(bin.re, bin.re, fused(bin.im, bin.im, total))
-                            : accumulate<r>(total, power(bin));
-            });
-        });
     }
 };
 

@@ -8,9 +8,9 @@
 // So loads and stores are coalesced, results are in natural order, and a transform that
 // starts with another's last radix can take its registers as they are.
 
-#include "arguments.h"
 #include "butterfly.h"
-#include "position.h"
+#include "parameters.h"
+#include "twiddle_rows.h"
 
 namespace gr::gpufft::kernels {
 
@@ -104,16 +104,19 @@ struct stockham {
     using input = share<First::radix>;
     using result = share<last_of(First::radix, Rest::radix...)>;
 
+    struct parameters {
+        const complex<real>* twiddles;
+    };
+
     static_assert(sizeof...(Rest) > 0 || Tile::team == 1, "a team needs an exchange");
 
     /// A thread may change seats at the first exchange, which transposes for free.
     /// SharedBusy: whether other threads may still be reading shared memory.
     template <bool SharedBusy>
     static GPUFFT_INLINE result
-    transform(input line, seat from, seat to, const void* twiddles)
+    transform(const parameters& given, input line, seat from, seat to)
     {
-        return run_passes<SharedBusy, 1, First, Rest...>(
-            line, from, to, static_cast<const complex<real>*>(twiddles));
+        return run_passes<SharedBusy, 1, First, Rest...>(line, from, to, given.twiddles);
     }
 
 private:

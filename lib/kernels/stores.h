@@ -9,12 +9,13 @@
 namespace gr::gpufft::kernels {
 
 /// A real Sample takes the real part.
-template <class Real, class Sample, int64 Stride, int Inner, int Port = 0>
+template <class Real, class Sample, int64 Stride, int Inner>
 struct to_output {
     using real = Real;
+    using parameters = Sample*;
 
-    GPUFFT_INLINE to_output(const transform_arguments& arguments, const place& at)
-        : samples(static_cast<Sample*>(arguments.output[Port]), at)
+    GPUFFT_INLINE to_output(parameters first, const place& at)
+        : samples(first, at, Stride)
     {}
 
     GPUFFT_INLINE void operator()(position k, complex<Real> bin) const
@@ -22,31 +23,32 @@ struct to_output {
         samples[k] = encode<Sample>(bin);
     }
 
-    strided<Sample, Stride, Inner> samples;
+    strided<Sample, Inner> samples;
 };
 
-template <class Real, int64 Stride, int Inner, int Operand = 0>
+/// For a later pass.
+template <class Real, int64 Stride, int Inner>
 struct to_work {
     using real = Real;
+    using parameters = complex<Real>*;
 
-    GPUFFT_INLINE to_work(const transform_arguments& arguments, const place& at)
-        : values(static_cast<complex<Real>*>(arguments.work[Operand]), at)
-    {}
+    GPUFFT_INLINE to_work(parameters work, const place& at) : values(work, at, Stride) {}
 
     GPUFFT_INLINE void operator()(position k, complex<Real> bin) const
     {
         values[k] = bin;
     }
 
-    strided<complex<Real>, Stride, Inner> values;
+    strided<complex<Real>, Inner> values;
 };
 
 /// For an epilogue to pick up.
 template <class Tile>
 struct to_shared {
     using real = typename Tile::real;
+    using parameters = no_parameters;
 
-    GPUFFT_INLINE to_shared(const transform_arguments& /*unused*/, const place& at)
+    GPUFFT_INLINE to_shared(const parameters& /*unused*/, const place& at)
         : first(Tile::shared(at.line))
     {}
 
@@ -60,27 +62,34 @@ struct to_shared {
 
 /// Real and imaginary parts to two real ports.
 template <class RealPart, class ImaginaryPart>
-struct parted : wrapper<RealPart> {
-    GPUFFT_INLINE parted(const transform_arguments& given, const place& at)
-        : wrapper<RealPart>(given, at), imaginary(given, at)
-    {}
+struct parted : two_ports<RealPart, ImaginaryPart> {
+    using two_ports<RealPart, ImaginaryPart>::two_ports;
 
-    GPUFFT_INLINE void operator()(position k, typename parted::value bin) const
+    GPUFFT_INLINE void operator()(position k, complex<typename RealPart::real> bin) const
     {
-        this->next(k, bin);
-        imaginary(k, times_minus_i(bin));
+        this->re(k, bin);
+        this->im(k, times_minus_i(bin));
     }
-
-    ImaginaryPart imaginary;
 };
 
 template <class Sink>
-struct scaled : wrapper<Sink> {
-    using wrapper<Sink>::wrapper;
+struct scaled : wrapper<Sink, double> {
+    using wrapper<Sink, double>::wrapper;
 
     GPUFFT_INLINE void operator()(position k, typename scaled::value bin) const
     {
-        this->next(k, bin * static_cast<typename Sink::real>(this->arguments.scale));
+        this->next(k, bin * static_cast<typename Sink::real>(this->own));
+    }
+};
+
+/// A one-sided spectrum: bins from 1 up to Below count twice.
+template <class Sink, int Below>
+struct doubled : wrapper<Sink> {
+    using wrapper<Sink>::wrapper;
+
+    GPUFFT_INLINE void operator()(position k, typename doubled::value bin) const
+    {
+        this->next(k, k.is(0) || !k.below(Below) ? bin : bin + bin);
     }
 };
 
@@ -129,23 +138,23 @@ struct truncated : wrapper<Sink> {
 };
 
 template <class Sink>
-struct dechirped : wrapper<Sink> {
-    using wrapper<Sink>::wrapper;
+struct dechirped : wrapper<Sink, complex_table<Sink>> {
+    using wrapper<Sink, complex_table<Sink>>::wrapper;
 
     GPUFFT_INLINE void operator()(position k, typename dechirped::value bin) const
     {
-        this->next(k, bin * this->table(chirp_after, k));
+        this->next(k, bin * this->own(k));
     }
 };
 
 /// Rader's order of the bins.
 template <class Sink>
-struct scattered : wrapper<Sink> {
-    using wrapper<Sink>::wrapper;
+struct scattered : wrapper<Sink, table<int>> {
+    using wrapper<Sink, table<int>>::wrapper;
 
     GPUFFT_INLINE void operator()(position k, typename scattered::value bin) const
     {
-        this->next(position::anywhere(this->template table<int>(scatter_order, k)), bin);
+        this->next(position::anywhere(this->own(k)), bin);
     }
 };
 
@@ -154,12 +163,18 @@ template <class Real, class Sample, int Decimation>
 struct to_filter_output {
     using real = Real;
 
-    GPUFFT_INLINE to_filter_output(const transform_arguments& arguments, const place& at)
-        : history(arguments.history)
+    struct parameters {
+        Sample* samples;
+        blocked_stream outputs;
+        alignas(8) int history; ///< The taps, less one.
+    };
+
+    GPUFFT_INLINE to_filter_output(const parameters& given, const place& at)
+        : history(given.history)
     {
-        const int64 each = arguments.hop / Decimation;
-        const int64 left = arguments.output_count - at.outer * each;
-        first = static_cast<Sample*>(arguments.output[0]) + at.outer * each;
+        const int64 each = given.outputs.per_block;
+        const int64 left = given.outputs.left(at);
+        first = given.samples + (at.outer + at.later) * each;
         count = static_cast<int>(left < each ? left : each);
     }
 

@@ -8,12 +8,13 @@
 // A prologue or an epilogue moves a tile between memory and shared memory, for methods
 // that want their elements in an order that would not coalesce.
 
-#include "methods.h"
+#include "convolutions.h"
 #include "real.h"
 
 namespace gr::gpufft::kernels {
 
 struct unstaged {
+    using parameters = no_parameters;
 };
 
 template <class Stage>
@@ -24,8 +25,10 @@ inline constexpr bool is_staged<unstaged> = false;
 /// A prologue: Count elements of each sequence.
 template <class Source, int Count>
 struct stage_in {
+    using parameters = typename Source::parameters;
+
     template <class Pass>
-    static GPUFFT_INLINE void run(const Pass& pass)
+    static GPUFFT_INLINE void run(const parameters& given, const Pass& pass)
     {
         using tile = typename Pass::tile;
         using value = complex<typename tile::real>;
@@ -34,7 +37,7 @@ struct stage_in {
         value held[sweep::steps];
         sweep::run([&](int step, int line, int later, position n) {
             const place at = pass.locate(line, later);
-            const Source source(pass.arguments, at);
+            const Source source(given, at);
             held[step] = at.exists ? source(n) : value{};
         });
         sweep::run([&](int step, int line, int later, position n) {
@@ -46,15 +49,17 @@ struct stage_in {
 /// An epilogue: Count elements of each sequence.
 template <class Sink, int Count>
 struct stage_out {
+    using parameters = typename Sink::parameters;
+
     template <class Pass>
-    static GPUFFT_INLINE void run(const Pass& pass)
+    static GPUFFT_INLINE void run(const parameters& given, const Pass& pass)
     {
         using tile = typename Pass::tile;
         using sweep = typename tile::template sweep<tile::store, Count>;
         sweep::run([&](int, int line, int later, position k) {
             const place at = pass.locate(line, later);
             const auto bin = k.in(tile::shared(line))[later * tile::pitch];
-            const Sink sink(pass.arguments, at);
+            const Sink sink(given, at);
             if (at.exists) {
                 sink(k, bin);
             }
@@ -67,7 +72,6 @@ template <class Tile, class Lines>
 struct block_pass {
     using tile = Tile;
 
-    const transform_arguments& arguments;
     unsigned first_line;
     unsigned end_line;
 
@@ -89,7 +93,7 @@ struct block_pass {
     {
         const seat from = Tile::template seated<Tile::load>();
         const seat to = Tile::template seated<Tile::store>();
-        return { arguments, from, to, locate(from.line), locate(to.line) };
+        return { from, to, locate(from.line), locate(to.line) };
     }
 };
 
@@ -101,35 +105,50 @@ template <class Tile,
           class Sink,
           class Epilogue>
 struct transform_kernel {
-    using arguments = transform_arguments;
+    struct parameters {
+        typename Prologue::parameters prologue;
+        typename Source::parameters source;
+        typename Method::parameters method;
+        typename Sink::parameters sink;
+        typename Epilogue::parameters epilogue;
+    };
+
+    struct arguments {
+        parameters stages;
+        alignas(8) unsigned lines;
+    };
+
+    /// Lines that come in pairs count once.
+    static constexpr unsigned lines_per_block = Tile::lines / Lines::lines_per_index;
+
+    static GPUFFT_INLINE void run(const arguments& given)
+    {
+        run_tile(given.stages, block_index() * lines_per_block, given.lines);
+    }
 
     /// SharedBusy: whether the source lies in shared memory without a prologue.
     template <bool SharedBusy = false>
-    static GPUFFT_INLINE void run(const arguments& given)
-    {
-        run_tile<SharedBusy>(
-            given, block_index() * (Tile::lines / Lines::lines_per_index), given.lines);
-    }
-
-    template <bool SharedBusy = false>
     static GPUFFT_INLINE void
-    run_tile(const arguments& given, unsigned first, unsigned end)
+    run_tile(const parameters& given, unsigned first, unsigned end)
     {
-        const block_pass<Tile, Lines> pass{ given, first, end };
+        const block_pass<Tile, Lines> pass{ first, end };
         if constexpr (is_staged<Prologue>) {
-            Prologue::run(pass);
+            Prologue::run(given.prologue, pass);
             barrier();
         }
         const auto mine = pass.my_task();
         constexpr bool is_busy = SharedBusy || is_staged<Prologue>;
-        const auto result = Method::template compute<Source, is_busy>(mine);
+        const auto result = Method::template compute<is_busy>(
+            given.method, Source(given.source, mine.source), mine);
         if constexpr (is_staged<Epilogue>) {
             barrier();
-            Method::template store<Sink, true>(mine, result);
+            Method::template store<true>(
+                given.method, Sink(given.sink, mine.target), mine, result);
             barrier();
-            Epilogue::run(pass);
+            Epilogue::run(given.epilogue, pass);
         } else if (mine.target.exists) {
-            Method::template store<Sink, false>(mine, result);
+            Method::template store<false>(
+                given.method, Sink(given.sink, mine.target), mine, result);
         }
     }
 };

@@ -4,7 +4,7 @@
 #include "formats.h"
 #include "reverse_bits.h"
 #include "unroll.h"
-#include "vector_arguments.h"
+#include "vector_batch.h"
 
 namespace gr::gpufft::kernels {
 
@@ -20,7 +20,14 @@ class matrix_tile
 public:
     static constexpr unsigned frames = Frames, rows = Rows, columns = Columns;
 
-    GPUFFT_INLINE explicit matrix_tile(const vector_arguments& job) : d_job(job)
+    /// Of each input matrix.
+    struct parameters {
+        alignas(8) unsigned rows;
+        alignas(8) unsigned columns;
+    };
+
+    GPUFFT_INLINE matrix_tile(const parameters& job, int64 batch_frames)
+        : d_job(job), d_frames(batch_frames)
     {
         const unsigned down = (job.rows + Rows - 1) / Rows;
         const unsigned across = (job.columns + Columns - 1) / Columns;
@@ -31,12 +38,12 @@ public:
         d_column = in_frame / down * Columns;
     }
 
-    GPUFFT_INLINE int64 first_sample() const { return d_frame * d_job.size; }
+    GPUFFT_INLINE int64 first_frame() const { return d_frame; }
 
     GPUFFT_INLINE bool contains(tile_cell cell) const
     {
         if (Frames > 1) {
-            return d_frame + cell.frame < d_job.frames;
+            return d_frame + cell.frame < d_frames;
         }
         return d_row + cell.row < d_job.rows && d_column + cell.column < d_job.columns;
     }
@@ -54,7 +61,8 @@ public:
     }
 
 private:
-    const vector_arguments& d_job;
+    const parameters& d_job;
+    int64 d_frames;
     int64 d_frame = 0;
     unsigned d_row = 0, d_column = 0;
 };
@@ -68,13 +76,16 @@ public:
     static constexpr unsigned frames = 1, rows = 1U << RowBits,
                               columns = 1U << ColumnBits;
 
-    GPUFFT_INLINE explicit bit_reversal_tile(const vector_arguments& job)
+    struct parameters {
+        alignas(8) unsigned size_bits;
+    };
+
+    GPUFFT_INLINE bit_reversal_tile(const parameters& job, int64 /*batch_frames*/)
         : d_middle_bits(job.size_bits - RowBits - ColumnBits),
-          d_middle(block_index() & ((1U << d_middle_bits) - 1)),
-          d_first_sample(static_cast<int64>(block_index() >> d_middle_bits) * job.size)
+          d_middle(block_index() & ((1U << d_middle_bits) - 1))
     {}
 
-    GPUFFT_INLINE int64 first_sample() const { return d_first_sample; }
+    GPUFFT_INLINE int64 first_frame() const { return block_index() >> d_middle_bits; }
 
     GPUFFT_INLINE bool contains(tile_cell) const { return true; }
 
@@ -92,7 +103,6 @@ public:
 
 private:
     unsigned d_middle_bits, d_middle;
-    int64 d_first_sample;
 };
 
 /// Reads a tile along its rows and writes it along its columns, so that both sides of
@@ -101,13 +111,17 @@ template <class Sample, class Tile>
 class transpose
 {
 public:
-    using arguments = vector_arguments;
+    struct arguments {
+        typename Tile::parameters tile;
+        vector_batch<Sample> batch;
+    };
 
-    static GPUFFT_INLINE void run(const arguments& job)
+    static GPUFFT_INLINE void run(const arguments& given)
     {
-        const Tile tile(job);
-        const auto* input = static_cast<const Sample*>(job.a) + tile.first_sample();
-        auto* output = static_cast<Sample*>(job.output) + tile.first_sample();
+        const Tile tile(given.tile, given.batch.frames);
+        const int64 first = tile.first_frame() * given.batch.size;
+        const Sample* input = given.batch.a + first;
+        Sample* output = given.batch.output + first;
 
         Sample loaded[steps] = {};
         for_each_cell<true>(tile, [&](int step, tile_cell cell) {

@@ -6,21 +6,21 @@
 
 namespace gr::gpufft::stream {
 
-// With room for the kept samples twice, moving them to the front never overlaps.
+// With room for the kept ticks twice, moving them to the front never overlaps.
 carry::carry(engine::engine& owner,
-             std::size_t sample_bytes,
+             std::size_t tick_bytes,
              std::size_t most_kept,
              std::size_t most_joined)
     : d_engine(owner),
-      d_sample_bytes(sample_bytes),
-      d_capacity((2 * most_kept + most_joined) * sample_bytes),
+      d_tick_bytes(tick_bytes),
+      d_capacity((2 * most_kept + most_joined) * tick_bytes),
       d_memory(owner.allocate(d_capacity))
 {}
 
 void carry::fill(std::size_t count, const carry* older)
 {
     d_start = 0;
-    d_bytes = count * d_sample_bytes;
+    d_bytes = count * d_tick_bytes;
     const std::size_t known = older != nullptr ? std::min(d_bytes, older->d_bytes) : 0;
     if (known < d_bytes) {
         d_engine.zero(base(), d_bytes - known);
@@ -31,26 +31,26 @@ void carry::fill(std::size_t count, const carry* older)
     }
 }
 
-const void* carry::join(const void* samples, std::size_t count)
+const void* carry::join(const void* ticks, std::size_t count)
 {
-    const std::size_t bytes = count * d_sample_bytes;
+    const std::size_t bytes = count * d_tick_bytes;
     if (d_bytes == 0) {
-        d_borrowed = static_cast<const char*>(samples);
+        d_borrowed = static_cast<const char*>(ticks);
         d_bytes = bytes;
-        return samples;
+        return ticks;
     }
     if (d_start + d_bytes + bytes > d_capacity) {
         d_engine.copy(base(), base() + d_start, d_bytes);
         d_start = 0;
     }
-    d_engine.copy(base() + d_start + d_bytes, samples, bytes);
+    d_engine.copy(base() + d_start + d_bytes, ticks, bytes);
     d_bytes += bytes;
     return base() + d_start;
 }
 
 void carry::keep_last(std::size_t count)
 {
-    const std::size_t dropped = d_bytes - count * d_sample_bytes;
+    const std::size_t dropped = d_bytes - count * d_tick_bytes;
     d_bytes -= dropped;
     const char* const borrowed = std::exchange(d_borrowed, nullptr);
     if (borrowed == nullptr) {

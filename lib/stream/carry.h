@@ -8,24 +8,21 @@
 
 namespace gr::gpufft::stream {
 
-/// The samples that one chunk leaves to the next, in the engine's memory. So overlapping
-/// samples are uploaded once, and the scheduler needs to keep no history.
+/// The ticks that one chunk leaves to the next, in the engine's memory. So overlapping
+/// ticks are uploaded once, and the scheduler needs to keep no history.
 class carry
 {
 public:
     carry(engine::engine& owner,
-          std::size_t sample_bytes,
+          std::size_t tick_bytes,
           std::size_t most_kept,
           std::size_t most_joined);
 
-    /// In samples.
-    std::size_t size() const { return d_bytes / d_sample_bytes; }
-    void clear() { d_bytes = 0; }
-    /// Holds 'count' samples: the newest of 'older', which may be null, after zeros.
+    /// Holds 'count' ticks: the newest of 'older', which may be null, after zeros.
     void fill(std::size_t count, const carry* older);
 
-    /// The kept samples, followed by these. keep_last() must come next.
-    const void* join(const void* samples, std::size_t count);
+    /// The kept ticks, followed by these. keep_last() must come next.
+    const void* join(const void* ticks, std::size_t count);
     /// Keeps the end of what join() gave.
     void keep_last(std::size_t count);
 
@@ -33,12 +30,12 @@ private:
     char* base() const { return static_cast<char*>(d_memory->data()); }
 
     engine::engine& d_engine;
-    std::size_t d_sample_bytes;
+    std::size_t d_tick_bytes;
     std::size_t d_capacity;
     std::unique_ptr<device::memory> d_memory;
     std::size_t d_start = 0;
     std::size_t d_bytes = 0;
-    /// Where the joined samples are, if join() had no need to copy them.
+    /// Where the joined ticks are, if join() had no need to copy them.
     const char* d_borrowed = nullptr;
 };
 

@@ -1,17 +1,13 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "stream/driver.h"
 
-#include "stream/due_tags.h"
-#include "stream/edges.h"
 #include "stream/neighbours.h"
 
 #include <gnuradio/block_detail.h>
-#include <gnuradio/buffer_reader.h>
 
 #include <algorithm>
-#include <array>
-#include <cstring>
 #include <limits>
+#include <map>
 #include <numeric>
 
 namespace gr::gpufft::stream {
@@ -19,26 +15,49 @@ namespace {
 
 const char* const error_port = "error";
 
-int ports(const side& all) { return static_cast<int>(all.ports); }
+struct registry {
+    std::mutex mutex;
+    std::map<const gr::block*, const driver*> drivers;
+};
+
+/// Never destroyed: at exit, blocks may still be running.
+registry& all_drivers()
+{
+    static auto& all = *new registry;
+    return all;
+}
 
 } // namespace
 
-driver::driver(block& owner, std::shared_ptr<operation> work)
-    : d_block(owner), d_work(std::move(work)), d_pipeline(make_pipeline(d_work))
+driver::driver(gr::block& owner,
+               std::shared_ptr<operation> work,
+               logger_ptr logger,
+               tag_reader read_tags)
+    : d_block(owner),
+      d_work(std::move(work)),
+      d_logger(std::move(logger)),
+      d_pipeline(make_pipeline(d_work)),
+      d_inputs(owner, d_work->ports(), std::move(read_tags)),
+      d_outputs(owner, *d_work)
 {
     d_block.message_port_register_out(pmt::intern(error_port));
     d_block.set_tag_propagation_policy(gr::block::TPP_CUSTOM);
-    // One frame and never a batch, which would hold back the end of a stream.
-    if (const std::size_t frame = d_work->frames().output.frame_items; frame > 1) {
-        d_block.set_output_multiple(static_cast<int>(frame));
-    }
     declare_true_rate();
+    const std::lock_guard lock(all_drivers().mutex);
+    all_drivers().drivers[&d_block] = this;
+}
+
+driver::~driver()
+{
+    const std::lock_guard lock(all_drivers().mutex);
+    all_drivers().drivers.erase(&d_block);
 }
 
 const driver* driver::of(const gr::block& any)
 {
-    const auto* const ours = dynamic_cast<const block*>(&any);
-    return ours != nullptr ? ours->d_driver.get() : nullptr;
+    const std::lock_guard lock(all_drivers().mutex);
+    const auto found = all_drivers().drivers.find(&any);
+    return found != all_drivers().drivers.end() ? found->second : nullptr;
 }
 
 std::string driver::error() const
@@ -47,27 +66,33 @@ std::string driver::error() const
     return d_error;
 }
 
+/// Of the first ports. A sink must say 1, or the scheduler would hold back its last
+/// items.
 void driver::declare_true_rate()
 {
     // The scheduler takes a ratio of whole numbers.
     constexpr double most_items = 0x1p62;
-    d_declared_items = d_work->input_items_per_frame();
-    d_block.set_relative_rate(
-        d_work->frames().output.frame_items,
-        static_cast<std::uint64_t>(std::min(d_declared_items, most_items)));
-    d_block.set_fixed_rate(false);
+    const geometry& ports = d_work->ports();
+    d_declared_ticks = d_work->ticks_per_result();
+    if (ports.inputs.empty() || ports.stream_outputs == 0) {
+        d_block.set_relative_rate(1, 1);
+    } else {
+        const double items =
+            d_declared_ticks * static_cast<double>(ports.inputs[0].items);
+        d_block.set_relative_rate(
+            ports.outputs[0].items,
+            static_cast<std::uint64_t>(std::min(items, most_items)));
+    }
 }
 
 /// The scheduler gives a decimator's input room for two outputs' worth of items. Posing
 /// as one until start() is the only way to a large ring that costs no latency.
 void driver::ask_for_large_rings()
 {
-    d_ring_sizes.forget_earlier_runs(d_block, d_work->limits().input.batch);
+    const std::size_t batch = d_work->ports().input_batch_items();
+    d_ring_sizes.forget_earlier_runs(d_block, batch);
     const int frame = d_block.output_multiple();
-    d_block.set_relative_rate(static_cast<std::uint64_t>(frame),
-                              d_work->limits().input.batch);
-    // So that a single-mapped buffer holds whole frames: realigning one corrupts it.
-    d_block.set_fixed_rate(true);
+    d_block.set_relative_rate(static_cast<std::uint64_t>(frame), batch);
     d_block.set_max_noutput_items(d_block.is_set_max_noutput_items()
                                       ? std::max(d_block.max_noutput_items(), frame)
                                       : std::numeric_limits<int>::max());
@@ -76,33 +101,11 @@ void driver::ask_for_large_rings()
 void driver::start()
 {
     declare_true_rate();
-    guarded([this] { open(); });
-}
-
-void driver::open()
-{
-    d_tags = {};
-    d_tags_known_to = 0;
-    d_work->start();
-
-    const block_detail_sptr detail = d_block.detail();
-    device::device* const gpu = d_work->place().gpu.get();
-    std::vector<route> inputs;
-    std::vector<route> outputs;
-    for (int port = 0; port < detail->ninputs(); ++port) {
-        const buffer_sptr ring = detail->input(port)->buffer();
-        require_room_for_frame(*ring, d_work->items_needed(false));
-        inputs.push_back(gpu != nullptr ? input_route(ring, *gpu) : route{});
-    }
-    d_ports_read_ahead.clear();
-    for (int port = 0; port < detail->noutputs(); ++port) {
-        const buffer_sptr ring = detail->output(port);
-        outputs.push_back(gpu != nullptr ? output_route(ring, *gpu) : route{});
-        if (is_read_ahead(*ring)) {
-            d_ports_read_ahead.push_back(port);
-        }
-    }
-    d_pipeline->open(std::move(inputs), std::move(outputs));
+    guarded([this] {
+        device::device* const gpu = d_work->place().gpu.get();
+        std::vector<edge> inputs = d_inputs.open(d_work->ticks(), gpu);
+        d_pipeline->open(std::move(inputs), d_outputs.open(gpu));
+    });
 }
 
 /// The operation's state has moved past the chunks in flight, so they count as done.
@@ -116,20 +119,15 @@ void driver::stop()
     });
 }
 
-int driver::items_needed() const
+int driver::items_needed(std::size_t port) const
 {
     // Without input, so that a failed block gets to end its stream.
-    if (d_failed) {
-        return 0;
-    }
-    return static_cast<int>(
-        d_work->items_needed(final_items(*d_block.detail()).has_value()));
+    return d_failed ? 0 : d_inputs.items_needed(port);
 }
 
-int driver::advance(std::size_t room,
-                    std::size_t available,
-                    const gr_vector_const_void_star& inputs,
-                    const gr_vector_void_star& outputs)
+int driver::advance(int room,
+                    const gr_vector_int& items,
+                    const gr_vector_const_void_star& inputs)
 {
     // The scheduler would notice only when the ring is full, which takes long at low
     // rates.
@@ -137,17 +135,18 @@ int driver::advance(std::size_t room,
         return gr::block::WORK_DONE;
     }
     guarded([&] {
-        if (d_work->input_items_per_frame() != d_declared_items) {
+        if (d_work->ticks_per_result() != d_declared_ticks) {
             declare_true_rate();
         }
-        collect_tags(available);
-        const bool ended = final_items(*d_block.detail()) == available;
-        while (d_flights.size() < d_work->limits().depth) {
-            const cut size = d_work->next(make_offer(room, available, ended));
+        const std::size_t ticks = d_inputs.look(items, inputs);
+        const std::size_t results = d_outputs.room(static_cast<std::size_t>(room));
+        while (d_flights.size() < d_work->ports().depth) {
+            const cut size =
+                d_work->next(make_offer(results, ticks), d_inputs.tags().waiting());
             if (!is_worth_a_chunk(size)) {
                 break;
             }
-            submit(size, inputs, outputs);
+            submit(size);
         }
         // Waits for one chunk only: the others keep the device busy until the next call.
         if (!d_flights.empty()) {
@@ -165,116 +164,53 @@ cut driver::in_flight() const
     return std::accumulate(d_flights.begin(), d_flights.end(), cut{});
 }
 
-offer driver::make_offer(std::size_t room, std::size_t available, bool ended) const
+offer driver::make_offer(std::size_t room, std::size_t available) const
 {
-    const batching& limits = d_work->limits();
+    const geometry& ports = d_work->ports();
     const cut busy = in_flight();
-    offer given;
-    given.available = available - busy.consumed();
-    given.most_taken = std::min(limits.input.chunk, limits.input.batch - busy.taken);
-    given.room =
-        std::min(limits.output.chunk,
-                 std::clamp(room, busy.produced, limits.output.batch) - busy.produced);
-    given.ended = ended;
-    given.first = d_tags_known_to - given.available;
-    given.tags = &d_tags.waiting();
-    return given;
-}
-
-/// Reads each tag once, however many calls its item waits for.
-void driver::collect_tags(std::size_t available)
-{
-    const side& inputs = d_work->frames().input;
-    if (inputs.ports == 0) {
-        return;
-    }
-    const std::uint64_t start = std::max(d_tags_known_to, d_block.nitems_read(0));
-    d_tags_known_to = d_block.nitems_read(0) + available;
-    std::array<std::vector<tag_t>, 2> found;
-    for (int port = 0; port < ports(inputs); ++port) {
-        d_block.get_tags_in_range(found.at(port), port, start, d_tags_known_to);
-    }
-    d_tags.push(found[0], std::move(found[1]), inputs.is_split);
+    return { available - std::min(available, busy.consumed()),
+             std::min(ports.taken.chunk, ports.taken.batch - busy.taken),
+             std::min(ports.made.chunk, room - std::min(room, busy.results)) };
 }
 
 /// While the device is busy, a short chunk does better to wait and grow.
 bool driver::is_worth_a_chunk(const cut& size) const
 {
     if (d_flights.empty()) {
-        return size.consumed() != 0 || size.produced != 0;
+        return size.consumed() != 0;
     }
-    const batching& limits = d_work->limits();
-    return 2 * size.consumed() >= limits.input.chunk ||
-           2 * size.produced >= limits.output.chunk;
+    const geometry& ports = d_work->ports();
+    return 2 * size.consumed() >= ports.taken.chunk ||
+           2 * size.results >= ports.made.chunk;
 }
 
-void driver::submit(const cut& size,
-                    const gr_vector_const_void_star& inputs,
-                    const gr_vector_void_star& outputs)
+void driver::submit(const cut& size)
 {
-    const geometry& frames = d_work->frames();
     const cut busy = in_flight();
-    const std::uint64_t first_consumed =
-        inputs.empty() ? 0 : d_block.nitems_read(0) + busy.consumed();
-    chunk work{
-        size, {}, first_consumed + size.skipped, d_block.nitems_written(0) + busy.produced
-    };
-    for (std::size_t port = 0; port < inputs.size(); ++port) {
-        work.host.inputs.at(port) =
-            static_cast<const char*>(inputs[port]) +
-            (busy.consumed() + size.skipped) * frames.input.item_bytes;
-    }
-    for (std::size_t port = 0; port < outputs.size(); ++port) {
-        work.host.outputs.at(port) =
-            static_cast<char*>(outputs[port]) + busy.produced * frames.output.item_bytes;
-    }
-
-    std::vector<tag_t> tags = d_tags.take(first_consumed, size.consumed());
-    d_pipeline->submit(work, tags);
+    const chunk work{ size,
+                      d_inputs.spans(busy.consumed(), size),
+                      d_outputs.spans(busy.results, size.results) };
+    const std::vector<placed_tag> tags =
+        d_pipeline->submit(work, d_inputs.tags().take(d_work->ticks() + size.consumed()));
     d_flights.push_back(size);
-    if (d_work->has_dropped_tags() && !std::exchange(d_said_dropped_tags, true)) {
-        d_block.d_logger->warn(
-            "an output carries at most {:d} tags: the oldest are dropped",
-            due_tags::most_kept);
-    }
 
     // With any other policy, the user has left the tags to the scheduler.
     if (d_block.tag_propagation_policy() == gr::block::TPP_CUSTOM) {
-        for (tag_t& tag : tags) {
-            tag.offset += work.first_output;
-            for (int port = 0; port < ports(frames.output); ++port) {
-                d_block.add_item_tag(port, tag);
-            }
-        }
+        d_outputs.add_tags(tags, work.outputs);
+    }
+    if (d_work->has_dropped_tags() && !std::exchange(d_said_dropped_tags, true)) {
+        d_logger->warn("an output carries at most {:d} tags: the oldest are dropped",
+                       due_tags::most_kept);
     }
 }
 
 void driver::finish_oldest()
 {
-    const block_detail_sptr detail = d_block.detail();
-    engine::batch rings;
-    for (int port = 0; port < detail->noutputs(); ++port) {
-        rings.outputs.at(port) = detail->output(port)->write_pointer();
-    }
-    d_pipeline->finish_oldest(rings);
-
+    d_pipeline->finish_oldest(d_outputs.addresses());
     const cut size = d_flights.front();
     d_flights.pop_front();
-    if (size.produced != 0 && in_flight().produced == 0) {
-        repeat_last_output(rings, size.produced);
-    }
-    detail->consume_each(static_cast<int>(size.consumed()));
-    detail->produce_each(static_cast<int>(size.produced));
-}
-
-/// Into the place after it, which a ring always keeps free.
-void driver::repeat_last_output(const engine::batch& rings, std::size_t items) const
-{
-    const std::size_t bytes = d_work->frames().output.item_bytes;
-    for (const int port : d_ports_read_ahead) {
-        char* const end = static_cast<char*>(rings.outputs.at(port)) + items * bytes;
-        std::memcpy(end, end - bytes, bytes);
-    }
+    d_inputs.consume(size.consumed());
+    d_outputs.produce(size.results, in_flight().results == 0);
 }
 
 /// An exception from start() or work() would hang the flowgraph. Failure is final, and
@@ -300,7 +236,7 @@ void driver::guarded(const Step& step)
     } catch (const device::timeout&) {
         abandon_to_device();
     } catch (const std::exception& failure) {
-        d_block.d_logger->debug("while stopping: {:s}", failure.what());
+        d_logger->debug("while stopping: {:s}", failure.what());
     }
 }
 
@@ -311,7 +247,7 @@ void driver::report(const std::string& cause)
         const std::lock_guard lock(d_error_mutex);
         d_error = cause;
     }
-    d_block.d_logger->error("{:s}", cause);
+    d_logger->error("{:s}", cause);
     d_block.message_port_pub(pmt::intern(error_port), pmt::intern(cause));
 }
 

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "stream/operation.h"
-#include "stream/pipeline.h"
+#include "stream/input_ports.h"
+#include "stream/output_ports.h"
 #include "stream/ring_sizes.h"
-#include "stream/tag_queue.h"
 
-#include <gnuradio/gpufft/block.h>
+#include <gnuradio/block.h>
 
 #include <deque>
 #include <memory>
@@ -24,7 +23,13 @@ namespace gr::gpufft::stream {
 class driver
 {
 public:
-    driver(block& owner, std::shared_ptr<operation> work);
+    driver(gr::block& owner,
+           std::shared_ptr<operation> work,
+           logger_ptr logger,
+           tag_reader read_tags);
+    driver(const driver&) = delete;
+    driver& operator=(const driver&) = delete;
+    ~driver();
 
     /// Null unless the block is one of ours.
     static const driver* of(const gr::block& any);
@@ -36,42 +41,35 @@ public:
     void ask_for_large_rings();
     void start();
     void stop();
-    int items_needed() const;
+    int items_needed(std::size_t port) const;
     /// Gives what general_work() returns.
-    int advance(std::size_t room,
-                std::size_t available,
-                const gr_vector_const_void_star& inputs,
-                const gr_vector_void_star& outputs);
+    int advance(int room,
+                const gr_vector_int& items,
+                const gr_vector_const_void_star& inputs);
 
 private:
     void declare_true_rate();
-    void open();
     cut in_flight() const;
-    offer make_offer(std::size_t room, std::size_t available, bool ended) const;
-    void collect_tags(std::size_t available);
+    offer make_offer(std::size_t room, std::size_t available) const;
     bool is_worth_a_chunk(const cut& size) const;
-    void submit(const cut& size,
-                const gr_vector_const_void_star& inputs,
-                const gr_vector_void_star& outputs);
+    void submit(const cut& size);
     void finish_oldest();
-    void repeat_last_output(const engine::batch& rings, std::size_t items) const;
 
     template <class Step>
     void guarded(const Step& step);
     void report(const std::string& cause);
     void abandon_to_device();
 
-    block& d_block;
+    gr::block& d_block;
     std::shared_ptr<operation> d_work;
+    logger_ptr d_logger;
     std::shared_ptr<pipeline> d_pipeline;
-
+    input_ports d_inputs;
+    output_ports d_outputs;
     ring_sizes d_ring_sizes;
-    double d_declared_items = 0;
-    bool d_said_dropped_tags = false;
-    std::vector<int> d_ports_read_ahead;
     std::deque<cut> d_flights;
-    tag_queue d_tags;
-    std::uint64_t d_tags_known_to = 0;
+    double d_declared_ticks = 0;
+    bool d_said_dropped_tags = false;
 
     bool d_failed = false;
     mutable std::mutex d_error_mutex;

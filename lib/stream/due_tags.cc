@@ -2,7 +2,6 @@
 #include "stream/due_tags.h"
 
 #include <algorithm>
-#include <iterator>
 
 namespace gr::gpufft::stream {
 
@@ -14,37 +13,38 @@ due_tags::due_tags(std::vector<pmt::pmt_t> state_keys)
     }
 }
 
-void due_tags::add(tag_t tag)
+void due_tags::add(ticked_tag next)
 {
-    tag.offset = d_arrived++;
-    if (std::count(d_state_keys.begin(), d_state_keys.end(), tag.key) != 0) {
-        const auto is_stale = [&](const tag_t& old) { return old.key == tag.key; };
+    if (std::count(d_state_keys.begin(), d_state_keys.end(), next.tag.key) != 0) {
+        const auto is_stale = [&](const numbered& old) {
+            return old.second.tag.key == next.tag.key;
+        };
         d_states.erase(std::remove_if(d_states.begin(), d_states.end(), is_stale),
                        d_states.end());
-        d_states.push_back(std::move(tag));
+        d_states.emplace_back(d_arrived++, std::move(next));
         return;
     }
-    if (d_others.size() == most_kept) {
+    if (!d_state_keys.empty() && d_others.size() == most_kept) {
         d_others.pop_front();
         d_overflowed = true;
     }
-    d_others.push_back(std::move(tag));
+    d_others.emplace_back(d_arrived++, std::move(next));
 }
 
-void due_tags::release(std::uint64_t offset, std::vector<tag_t>& tags)
+std::vector<ticked_tag> due_tags::release()
 {
-    const std::size_t before = tags.size();
-    std::merge(d_states.begin(),
-               d_states.end(),
-               d_others.begin(),
-               d_others.end(),
-               std::back_inserter(tags),
-               [](const tag_t& a, const tag_t& b) { return a.offset < b.offset; });
-    for (std::size_t i = before; i < tags.size(); ++i) {
-        tags[i].offset = offset;
+    d_states.insert(d_states.end(), d_others.begin(), d_others.end());
+    std::sort(d_states.begin(), d_states.end(), [](const numbered& a, const numbered& b) {
+        return a.first < b.first;
+    });
+    std::vector<ticked_tag> all;
+    all.reserve(d_states.size());
+    for (numbered& each : d_states) {
+        all.push_back(std::move(each.second));
     }
     d_states.clear();
     d_others.clear();
+    return all;
 }
 
 } // namespace gr::gpufft::stream

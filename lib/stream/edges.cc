@@ -10,42 +10,52 @@
 #include <gnuradio/buffer_reader.h>
 
 #include <algorithm>
+#include <map>
 
 namespace gr::gpufft::stream {
 namespace {
 
-struct ring_factory {
-    static buffer_sptr make_buffer(int least_items,
-                                   std::size_t item_bytes,
-                                   std::uint64_t downstream_lcm_items,
-                                   std::uint32_t downstream_multiple,
-                                   const block_sptr& writer,
-                                   const block_sptr& owner)
+/// Equal to the stock type, but it makes the ring for one port of our blocks.
+class port_ring_type final : public buftype<buffer_double_mapped, buffer_double_mapped>
+{
+public:
+    explicit port_ring_type(std::size_t port) : d_port(port) {}
+
+    buffer_sptr make_buffer(int least_items,
+                            std::size_t item_bytes,
+                            std::uint64_t downstream_lcm_items,
+                            std::uint32_t downstream_multiple,
+                            block_sptr writer,
+                            block_sptr owner) const override
     {
         const driver* const ours = driver::of(*writer);
         if (ours == nullptr) {
             // Another block has copied the signature of one of ours.
-            return buffer_double_mapped::type.make_buffer(least_items,
-                                                          item_bytes,
-                                                          downstream_lcm_items,
-                                                          downstream_multiple,
-                                                          writer,
-                                                          owner);
+            return buftype::make_buffer(least_items,
+                                        item_bytes,
+                                        downstream_lcm_items,
+                                        downstream_multiple,
+                                        writer,
+                                        owner);
         }
         // The scheduler offers half a ring at most.
-        const operation& work = ours->work();
-        std::size_t items = 2 * work.limits().output.batch;
-        if (const long cap = writer->max_output_buffer(0); cap > 0) {
+        const geometry& ports = ours->work().ports();
+        const port& shape = ports.outputs.at(d_port);
+        std::size_t items = 2 * ports.made.batch * shape.items;
+        if (const long cap = writer->max_output_buffer(d_port); cap > 0) {
             items = std::min(items, static_cast<std::size_t>(cap));
         }
-        const std::size_t frame = work.frames().output.frame_items;
-        items = std::max({ items, 2 * frame, static_cast<std::size_t>(least_items) });
-        return std::make_shared<ring>(plan::round_up(items, frame),
-                                      item_bytes,
+        items =
+            std::max({ items, 2 * shape.items, static_cast<std::size_t>(least_items) });
+        return std::make_shared<ring>(plan::round_up(items, shape.items),
+                                      shape,
                                       downstream_lcm_items,
                                       downstream_multiple,
                                       writer);
     }
+
+private:
+    std::size_t d_port;
 };
 
 bool runs_on(const gr::block& neighbour, const device::device& gpu)
@@ -69,24 +79,27 @@ std::shared_ptr<void> pin(const buffer_sptr& any, device::device& gpu)
 
 } // namespace
 
-buffer_type ring_type()
+buffer_type ring_type(std::size_t port)
 {
-    static const buftype<buffer_double_mapped, ring_factory> type;
-    return type;
+    // Signatures refer to these for as long as the process lives.
+    static std::mutex mutex;
+    static auto& types = *new std::map<std::size_t, port_ring_type>;
+    const std::lock_guard lock(mutex);
+    return types.try_emplace(port, port).first->second;
 }
 
-route input_route(const buffer_sptr& input, device::device& gpu)
+edge input_edge(const buffer_sptr& input, device::device& gpu)
 {
     auto* const ours = dynamic_cast<ring*>(input.get());
-    if (ours != nullptr && runs_on(*input->link(), gpu)) {
+    if (ours != nullptr && !ours->is_counted() && runs_on(*input->link(), gpu)) {
         return { ours->mirror_on(gpu), false, nullptr };
     }
     return { nullptr, true, pin(input, gpu) };
 }
 
-route output_route(const buffer_sptr& output, device::device& gpu)
+edge output_edge(const buffer_sptr& output, device::device& gpu)
 {
-    route way{ nullptr, false, nullptr };
+    edge way{ nullptr, false, nullptr };
     // A reader with a buffer type of its own has replaced our ring.
     auto* const ours = dynamic_cast<ring*>(output.get());
     for (std::size_t index = 0; index < output->nreaders(); ++index) {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "stream/route.h"
+#include "stream/edge.h"
 
 #include <gnuradio/buffer_type.h>
 #include <gnuradio/runtime_types.h>
@@ -11,11 +11,11 @@ namespace gr::gpufft::stream {
 
 /// For our output signatures. It makes a stream::ring, yet equals the stock type: the
 /// scheduler hangs or throws when a type of its own has several readers.
-buffer_type ring_type();
+buffer_type ring_type(std::size_t port);
 
 /// These are for a flowgraph that is starting. Each end of an edge decides alone, from
 /// the same facts, whether it stays on the device.
-route input_route(const buffer_sptr& input, device::device& gpu);
-route output_route(const buffer_sptr& output, device::device& gpu);
+edge input_edge(const buffer_sptr& input, device::device& gpu);
+edge output_edge(const buffer_sptr& output, device::device& gpu);
 
 } // namespace gr::gpufft::stream

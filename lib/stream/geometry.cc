@@ -21,43 +21,92 @@ constexpr std::size_t most_chunks = 6;
 /// The scheduler counts a ring of two batches in an int.
 constexpr std::size_t most_batch_items = std::size_t{ 1 } << 29;
 
-std::size_t default_batch_bytes(const geometry& frames, bool on_device)
+std::vector<port> ports_of(const std::vector<plan::port_shape>& shapes, ports kind)
 {
-    const std::size_t chunk_bytes =
-        std::max({ frames.input.frame_bytes(),
-                   frames.output.frame_bytes(),
-                   frames.efficient_items * frames.input.item_bytes });
+    std::vector<port> all;
+    for (const plan::port_shape& shape : shapes) {
+        const bool by_sample = kind == ports::stream || shape.is_counted;
+        all.push_back({ by_sample ? shape.sample_bytes : shape.bytes(),
+                        by_sample ? shape.samples : 1,
+                        shape.bytes(),
+                        shape.is_counted });
+    }
+    return all;
+}
+
+std::size_t most(const std::vector<port>& all, std::size_t port::*what)
+{
+    std::size_t found = 1;
+    for (const port& each : all) {
+        found = std::max(found, each.*what);
+    }
+    return found;
+}
+
+std::size_t default_batch_bytes(std::size_t chunk_bytes, bool on_device)
+{
     return on_device ? std::clamp(stages * chunk_bytes,
                                   device_batch_bytes,
                                   largest_default_bytes)
                      : std::clamp(chunk_bytes, cpu_batch_bytes, largest_default_bytes);
 }
 
-std::size_t frames_within(std::size_t bytes, const side& ports)
+/// Ticks, or results.
+std::size_t within(std::size_t bytes, const std::vector<port>& all)
 {
-    const std::size_t items = std::min(bytes / ports.item_bytes, most_batch_items);
-    return std::max<std::size_t>(1, items / ports.frame_items);
-}
-
-side_limits limits_for(std::size_t frames, std::size_t chunks, const side& ports)
-{
-    return { frames * ports.frame_items,
-             std::max<std::size_t>(1, frames / chunks) * ports.frame_items };
+    return std::min(bytes / most(all, &port::bytes),
+                    most_batch_items / most(all, &port::items));
 }
 
 } // namespace
 
-batching choose_batching(const geometry& frames, std::size_t batch_bytes, bool on_device)
+geometry::geometry(const plan::framing& cuts,
+                   ports kind,
+                   std::size_t message_outputs,
+                   std::size_t batch_bytes,
+                   bool on_device)
+    : inputs(ports_of(cuts.inputs, kind)),
+      outputs(ports_of(cuts.outputs, kind)),
+      stream_outputs(outputs.size() - message_outputs),
+      padding(kind == ports::stream ? cuts.padding : 0),
+      is_split(cuts.is_split),
+      reads_piecemeal(cuts.reads_piecemeal)
 {
+    // Each frame brings so many new ticks, and makes at most one result.
+    const std::size_t step = std::min(cuts.hop, cuts.length);
+    const std::size_t chunk_bytes =
+        std::max(std::max(step, cuts.efficient_length) * most(inputs, &port::bytes),
+                 most(outputs, &port::bytes));
     const std::size_t bytes =
-        batch_bytes != 0 ? batch_bytes : default_batch_bytes(frames, on_device);
-    const std::size_t room = frames_within(bytes, frames.output);
-    const std::size_t taken =
-        frames.input.ports != 0 ? frames_within(bytes, frames.input) : room;
-    const std::size_t chunks = on_device ? chunks_per_batch : 1;
-    return { limits_for(taken, chunks, frames.input),
-             limits_for(std::min(taken, room), chunks, frames.output),
-             on_device ? std::min(taken, most_chunks) : 1 };
+        batch_bytes != 0 ? batch_bytes : default_batch_bytes(chunk_bytes, on_device);
+    const std::size_t room = std::max<std::size_t>(within(bytes, outputs), 1);
+    const std::size_t frames =
+        inputs.empty() ? room : std::max<std::size_t>(within(bytes, inputs) / step, 1);
+    const auto allow = [&](std::size_t count, std::size_t each) {
+        const std::size_t chunks = on_device ? chunks_per_batch : 1;
+        return allowance{ count * each, std::max<std::size_t>(count / chunks, 1) * each };
+    };
+    taken = allow(frames, step);
+    made = allow(std::min(frames, room), 1);
+    depth = on_device ? std::min(frames, most_chunks) : 1;
+}
+
+bool geometry::has_uneven_outputs() const
+{
+    return std::any_of(
+        outputs.data(), outputs.data() + stream_outputs, [&](const port& each) {
+            return each.is_counted || each.items != outputs.front().items;
+        });
+}
+
+std::size_t geometry::output_multiple() const
+{
+    return stream_outputs == 0 || has_uneven_outputs() ? 1 : outputs.front().items;
+}
+
+std::size_t geometry::input_batch_items() const
+{
+    return taken.batch * most(inputs, &port::items);
 }
 
 } // namespace gr::gpufft::stream

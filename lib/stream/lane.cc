@@ -20,31 +20,31 @@ lane::staging::staging(device::device& gpu, std::size_t bytes)
 {}
 
 lane::lane(device::device& gpu,
-           const side& ports,
-           const side_limits& limits,
+           const port& shape,
+           std::size_t most_in_chunk,
            std::size_t depth,
            bool may_map)
     : d_gpu(&gpu),
-      d_item_bytes(ports.item_bytes),
-      d_slot_bytes(plan::round_up(limits.chunk * ports.item_bytes, slot_alignment)),
+      d_item_bytes(shape.is_counted ? shape.bytes : shape.item_bytes),
+      d_slot_bytes(plan::round_up(most_in_chunk * shape.bytes, slot_alignment)),
       d_depth(depth),
       d_may_map(may_map),
       d_slots(gpu.allocate(depth * d_slot_bytes))
 {}
 
-void lane::open(route way)
+void lane::open(edge way)
 {
-    d_route = std::move(way);
+    d_edge = std::move(way);
     if (is_staged() && !d_staging) {
         d_staging = std::make_unique<staging>(*d_gpu, d_depth * d_slot_bytes);
     }
-    const bool maps = d_may_map && !d_route.resident && pinned_start() != nullptr;
+    const bool maps = d_may_map && !d_edge.resident && pinned_start() != nullptr;
     d_mapped_start = maps ? static_cast<char*>(d_gpu->map(pinned_start())) : nullptr;
 }
 
 std::size_t lane::link_bytes(std::size_t items) const
 {
-    return d_route.through_host ? items * d_item_bytes : 0;
+    return d_edge.through_host ? items * d_item_bytes : 0;
 }
 
 std::size_t lane::copied_bytes(std::size_t items) const
@@ -62,7 +62,7 @@ char* lane::pinned_start() const
     if (is_staged()) {
         return d_staging->pinning ? d_staging->memory.data() : nullptr;
     }
-    return static_cast<char*>(d_route.pin.get());
+    return static_cast<char*>(d_edge.pin.get());
 }
 
 char* lane::staged(const stretch& part) const
@@ -77,20 +77,20 @@ char* lane::in_slot(const stretch& part) const
 
 char* lane::in_mirror(std::uint64_t item) const
 {
-    const mirror& ring = *d_route.resident;
+    const mirror& ring = *d_edge.resident;
     return static_cast<char*>(ring.memory->data()) + item % ring.items * d_item_bytes;
 }
 
 std::size_t lane::items_before_wrap(const stretch& part) const
 {
-    return d_route.resident->items - part.first % d_route.resident->items;
+    return d_edge.resident->items - part.first % d_edge.resident->items;
 }
 
 /// Calls copy(in the slot, in the mirror, bytes) for each half of a stretch that wraps.
 template <class Copy>
 void lane::across_wrap(const stretch& part, const Copy& copy) const
 {
-    if (d_route.resident && part.items > items_before_wrap(part)) {
+    if (d_edge.resident && part.items > items_before_wrap(part)) {
         const std::size_t head = items_before_wrap(part) * d_item_bytes;
         copy(in_slot(part), in_mirror(part.first), head);
         copy(in_slot(part) + head, in_mirror(0), part.items * d_item_bytes - head);
@@ -104,7 +104,7 @@ void* lane::on_device(const stretch& part, const void* ring) const
             is_staged() ? staged(part) : static_cast<const char*>(ring);
         return d_mapped_start + (first - pinned_start());
     }
-    const bool in_place = d_route.resident && part.items <= items_before_wrap(part);
+    const bool in_place = d_edge.resident && part.items <= items_before_wrap(part);
     return in_place ? in_mirror(part.first) : in_slot(part);
 }
 

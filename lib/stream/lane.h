@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "stream/edge.h"
 #include "stream/geometry.h"
 #include "stream/pages.h"
-#include "stream/route.h"
 
 #include <cstdint>
 #include <memory>
@@ -22,16 +22,17 @@ struct stretch {
 class lane
 {
 public:
-    /// 'may_map': whether a few items may stay on the host.
+    /// 'most_in_chunk' counts ticks or results. 'may_map': whether a few items may stay
+    /// on the host.
     lane(device::device& gpu,
-         const side& ports,
-         const side_limits& limits,
+         const port& shape,
+         std::size_t most_in_chunk,
          std::size_t depth,
          bool may_map);
 
-    void open(route way);
+    void open(edge way);
     /// Only once the device has finished with it.
-    void close() { d_route = {}; }
+    void close() { d_edge = {}; }
     /// What must cross the link.
     std::size_t link_bytes(std::size_t items) const;
     /// The same, unless the kernels take it across themselves.
@@ -59,7 +60,7 @@ private:
         staging(device::device& gpu, std::size_t bytes);
     };
 
-    bool is_staged() const { return d_route.through_host && !d_route.pin; }
+    bool is_staged() const { return d_edge.through_host && !d_edge.pin; }
     bool stays_on_host(std::size_t items) const;
     char* pinned_start() const;
     char* staged(const stretch& part) const;
@@ -76,7 +77,7 @@ private:
     bool d_may_map;
     std::unique_ptr<device::memory> d_slots;
     std::unique_ptr<staging> d_staging;
-    route d_route;
+    edge d_edge;
     char* d_mapped_start = nullptr; ///< pinned_start() as kernels see it, if they can.
 };
 

@@ -37,23 +37,18 @@ bool is_read_ahead(buffer& output)
     return found && dynamic_cast<const ring*>(&output) != nullptr;
 }
 
-std::optional<std::size_t> final_items(block_detail& ports)
+std::optional<std::size_t> final_items(buffer_reader& input)
 {
-    std::optional<std::size_t> fewest;
-    for (int port = 0; port < ports.ninputs(); ++port) {
-        const buffer_reader_sptr input = ports.input(port);
-        const gr::thread::scoped_lock lock(*input->mutex());
-        if (input->done()) {
-            const auto left = static_cast<std::size_t>(input->items_available());
-            fewest = std::min(left, fewest.value_or(left));
-        }
+    const gr::thread::scoped_lock lock(*input.mutex());
+    if (!input.done()) {
+        return std::nullopt;
     }
-    return fewest;
+    return input.items_available();
 }
 
 bool is_unread(block_detail& ports)
 {
-    bool unread = true;
+    bool unread = ports.noutputs() != 0;
     for (int port = 0; unread && port < ports.noutputs(); ++port) {
         const buffer_sptr output = ports.output(port);
         const gr::thread::scoped_lock lock(*output->mutex());

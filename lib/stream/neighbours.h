@@ -16,9 +16,9 @@ void require_room_for_frame(buffer& input, std::size_t items);
 /// The stock QT GUI Vector Sink does, and so would draw what is a whole lap old.
 bool is_read_ahead(buffer& output);
 
-/// The items left on the shortest input that will get no more, if there is one.
-std::optional<std::size_t> final_items(block_detail& ports);
-/// Whether every reader of every output has finished.
+/// The items left on an input that will get no more.
+std::optional<std::size_t> final_items(buffer_reader& input);
+/// Whether there are outputs, and every reader of every one has finished.
 bool is_unread(block_detail& ports);
 
 } // namespace gr::gpufft::stream

@@ -20,10 +20,164 @@ placement place_on(const std::string& name)
 
 } // namespace
 
-operation::operation(const block_options& options, const geometry& frames)
+operation::operation(const block_options& options, const job& first, const rules& fixed)
     : d_place(place_on(options.device)),
-      d_frames(frames),
-      d_limits(choose_batching(frames, options.batch_bytes, d_place.gpu != nullptr))
+      d_rules(fixed),
+      d_ports(first.framing,
+              fixed.ports,
+              fixed.messages.size(),
+              options.batch_bytes,
+              d_place.gpu != nullptr),
+      d_settings(first.settings),
+      d_newest{ first.framing, install(first) },
+      d_framer(first.framing, fixed.gap_first, d_place.gpu != nullptr),
+      d_tags(fixed.tags, first.framing, d_ports)
 {}
+
+std::shared_ptr<operation::installation> operation::install(const job& wanted) const
+{
+    auto made = std::make_shared<installation>();
+    made->processor = wanted.make(d_place);
+    made->plan = made->processor->plan();
+    if (const std::size_t most_held = wanted.framing.length - 1; most_held != 0) {
+        for (const port& input : d_ports.inputs) {
+            made->carries.emplace_back(
+                *d_place.engine, input.bytes, most_held, d_ports.taken.chunk);
+        }
+    }
+    return made;
+}
+
+void operation::revise(const job& wanted)
+{
+    const std::lock_guard revising(d_revising);
+    revision made{ wanted.framing, d_newest.installed };
+    bool fits = wanted.settings.has_shape_of(d_settings);
+    if (fits) {
+        for (const std::string& name : wanted.settings.changed_from(d_settings)) {
+            made.updates[name] =
+                made.installed->processor->prepare(name, wanted.settings);
+            fits = fits && made.updates[name];
+        }
+    }
+    if (!fits) {
+        made = { wanted.framing, install(wanted) };
+    }
+    d_settings = wanted.settings;
+
+    // What is replaced is destroyed after the lock: freeing device memory is slow.
+    const std::lock_guard handing_over(d_handing_over);
+    if (fits) {
+        made.updates.merge(d_newest.updates);
+    }
+    std::swap(d_newest, made);
+    d_is_revised = true;
+}
+
+std::string operation::plan() const
+{
+    const std::lock_guard lock(d_handing_over);
+    return d_newest.installed->plan;
+}
+
+double operation::ticks_per_result() const
+{
+    const std::lock_guard lock(d_handing_over);
+    return static_cast<double>(d_newest.framing.hop) *
+           static_cast<double>(d_newest.framing.count);
+}
+
+void operation::adopt_revision()
+{
+    std::unique_lock lock(d_handing_over);
+    const auto adopted = std::make_shared<revision>(revision{
+        d_newest.framing, d_newest.installed, std::exchange(d_newest.updates, {}) });
+    d_is_revised = false;
+    lock.unlock();
+
+    d_leftovers.push_back(adopted);
+    d_framer.reframe(adopted->framing);
+    if (adopted->installed != d_installed) {
+        const auto old = std::exchange(d_installed, adopted->installed);
+        d_leftovers.push_back(old);
+        if (old && !d_rules.keeps_history) {
+            restart();
+        }
+        for (std::size_t port = 0; port < d_installed->carries.size(); ++port) {
+            const bool goes_on = old && port < old->carries.size();
+            d_installed->carries[port].fill(d_framer.held(),
+                                            goes_on ? &old->carries[port] : nullptr);
+        }
+    }
+    for (const auto& [name, apply] : adopted->updates) {
+        apply();
+    }
+}
+
+void operation::restart()
+{
+    d_installed->processor->reset();
+    d_framer.restart();
+    d_tags.restart();
+    for (carry& held : d_installed->carries) {
+        held.fill(d_framer.held(), nullptr);
+    }
+}
+
+/// Obeys a reset tag on the first tick, which is harmless to repeat.
+std::size_t operation::ticks_before_reset(const offer& given,
+                                          const std::deque<ticked_tag>& tags)
+{
+    for (const ticked_tag& next : tags) {
+        const std::size_t ahead = next.tick - d_framer.ticks();
+        if (ahead > d_framer.gap() + given.most_taken) {
+            break;
+        }
+        if (d_tags.resets(next.tag)) {
+            if (ahead != 0) {
+                return ahead;
+            }
+            restart();
+        }
+    }
+    return given.available;
+}
+
+cut operation::next(offer given, const std::deque<ticked_tag>& tags)
+{
+    if (d_is_revised) {
+        adopt_revision();
+    }
+    if (d_reset_wanted.exchange(false)) {
+        restart();
+    }
+    if (d_tags.has_reset_keys()) {
+        given.available = ticks_before_reset(given, tags);
+    }
+    return d_framer.next(given);
+}
+
+std::vector<placed_tag>
+operation::run(const cut& chunk, engine::batch data, std::vector<ticked_tag> tags)
+{
+    std::vector<placed_tag> placed = d_tags.move(std::move(tags), d_framer, chunk);
+    data.frames = chunk.frames;
+    data.first_frame = d_framer.frames();
+    d_framer.pass(chunk);
+    if (chunk.taken == 0) {
+        return placed;
+    }
+    std::vector<carry>& carries = d_installed->carries;
+    for (std::size_t port = 0; port < carries.size(); ++port) {
+        data.inputs[port] = carries[port].join(data.inputs[port], chunk.taken);
+    }
+    if (chunk.frames != 0) {
+        d_installed->processor->run(data);
+    }
+    for (carry& held : carries) {
+        held.keep_last(d_framer.held());
+    }
+    return placed;
+}
 
 } // namespace gr::gpufft::stream

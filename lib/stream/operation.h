@@ -2,43 +2,21 @@
 #pragma once
 
 #include "engine/engine.h"
-#include "stream/geometry.h"
+#include "stream/carry.h"
+#include "stream/tag_mover.h"
 
 #include <gnuradio/gpufft/options.h>
-#include <gnuradio/tags.h>
 
-#include <cstdint>
-#include <deque>
+#include <atomic>
+#include <functional>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
 
 namespace gr::gpufft::stream {
-
-/// What the next chunk may use. All counts are items.
-struct offer {
-    std::size_t available = 0; ///< On every input, beyond the chunks in flight.
-    std::size_t most_taken = 0;
-    std::size_t room = 0;                    ///< On every output.
-    bool ended = false;                      ///< No more input will come.
-    std::uint64_t first = 0;                 ///< The offset of the first available item.
-    const std::deque<tag_t>* tags = nullptr; ///< On the available items, in order.
-};
-
-/// The extent of one chunk, in items.
-struct cut {
-    std::size_t skipped = 0; ///< Consumed first, and never read.
-    std::size_t taken = 0;
-    std::size_t produced = 0;
-
-    std::size_t consumed() const { return skipped + taken; }
-};
-
-inline cut operator+(const cut& a, const cut& b)
-{
-    return { a.skipped + b.skipped, a.taken + b.taken, a.produced + b.produced };
-}
 
 /// Where a block runs.
 struct placement {
@@ -48,7 +26,33 @@ struct placement {
     std::string why_cpu; ///< Set when "auto" found no GPU.
 };
 
-/// What a block does to its stream, with no knowledge of rings, copies or the scheduler.
+/// What a block asks for now. A later job has the same ports.
+struct job {
+    plan::framing framing;
+    plan::settings settings;
+    std::function<std::unique_ptr<engine::processor>(const placement&)> make;
+};
+
+/// A counted output whose records become messages.
+struct message_output {
+    std::string port;
+    std::function<pmt::pmt_t(const void* record)> message_for;
+};
+
+/// What stays the same for as long as a block lives.
+struct rules {
+    gpufft::ports ports = gpufft::ports::vector;
+    tag_rules tags{};
+    /// See framer.
+    bool gap_first = false;
+    /// Whether a new processor goes on from the ticks that are held, or restarts.
+    bool keeps_history = false;
+    /// For the last outputs of the framing.
+    std::vector<message_output> messages{};
+};
+
+/// What a block does to its stream, with no knowledge of rings, copies or the scheduler:
+/// a framer cuts it, and a processor does the work.
 ///
 /// The block's thread calls next() and run(). Setters run in other threads: they prepare
 /// their change there, and next() adopts it, so that it falls between two chunks.
@@ -58,53 +62,71 @@ public:
     /// Things that queued work may still use.
     using leftovers = std::vector<std::shared_ptr<const void>>;
 
-    virtual ~operation() = default;
+    /// Selects the device.
+    operation(const block_options& options, const job& first, const rules& fixed);
 
     const placement& place() const { return d_place; }
-    const geometry& frames() const { return d_frames; }
-    const batching& limits() const { return d_limits; }
+    const geometry& ports() const { return d_ports; }
+    const std::vector<message_output>& messages() const { return d_rules.messages; }
+
+    // For any thread.
+
+    /// Prepares the settings that differ, or a new processor if their shape does. Nothing
+    /// changes if this throws.
+    void revise(const job& wanted);
+    /// Drops the unfinished result, and starts a frame at the next tick.
+    void reset() { d_reset_wanted = true; }
+    std::string plan() const;
+    double ticks_per_result() const;
+
+    // For the block's thread.
+
+    /// The largest chunk that fits the offer. It may be asked for again before it is run.
+    /// 'tags' are those on the available ticks, which go on from ticks().
+    cut next(offer given, const std::deque<ticked_tag>& tags);
+    /// Queues the chunk that next() just gave. 'data' points at its taken ticks and its
+    /// results, and 'tags' are on its ticks.
+    std::vector<placed_tag>
+    run(const cut& chunk, engine::batch data, std::vector<ticked_tag> tags);
+    /// Consumed so far.
+    std::uint64_t ticks() const { return d_framer.ticks(); }
+    bool has_dropped_tags() const { return d_tags.has_dropped_tags(); }
     leftovers take_leftovers() { return std::exchange(d_leftovers, {}); }
 
-    /// For any thread.
-    virtual std::string plan() const = 0;
-
-    /// Consumed for each output frame, on average. For any thread.
-    virtual double input_items_per_frame() const
-    {
-        return static_cast<double>(d_frames.input.frame_items);
-    }
-    /// Whether an output has ever had more tags than it can carry.
-    virtual bool has_dropped_tags() const { return false; }
-
-    /// False if its kernels read the input a little at a time, and would wait for the
-    /// link each time were it left on the host.
-    virtual bool reads_input_at_once() const { return true; }
-
-    /// The flowgraph starts, or starts again.
-    virtual void start() {}
-    /// The fewest input items with which next() makes progress.
-    virtual std::size_t items_needed(bool ended) const = 0;
-    /// The largest chunk that fits the offer. It may be asked for again before it is run.
-    virtual cut next(const offer& given) = 0;
-    /// Queues the chunk that next() just gave. 'data' points at its taken items and its
-    /// outputs. 'tags' come with offsets from the first item consumed, and leave with
-    /// offsets from the first item produced.
-    virtual void run(const cut& chunk, engine::batch data, std::vector<tag_t>& tags) = 0;
-
-protected:
-    /// Selects the device.
-    operation(const block_options& options, const geometry& frames);
-
-    /// Keeps something alive until the work queued so far is done.
-    void retire(std::shared_ptr<const void> old)
-    {
-        d_leftovers.push_back(std::move(old));
-    }
-
 private:
+    /// What lasts for as long as the shape of the settings does.
+    struct installation {
+        std::unique_ptr<engine::processor> processor;
+        std::vector<carry> carries; ///< For each input, where frames are above one tick.
+        std::string plan;
+    };
+    /// What the setters have left for the block's thread.
+    struct revision {
+        plan::framing framing;
+        std::shared_ptr<installation> installed;
+        std::map<std::string, engine::update> updates{};
+    };
+
+    std::shared_ptr<installation> install(const job& wanted) const;
+    void adopt_revision();
+    void restart();
+    std::size_t ticks_before_reset(const offer& given,
+                                   const std::deque<ticked_tag>& tags);
+
     placement d_place;
-    geometry d_frames;
-    batching d_limits;
+    rules d_rules;
+    geometry d_ports;
+
+    std::mutex d_revising;     ///< Held by a setter throughout.
+    plan::settings d_settings; ///< The newest.
+    mutable std::mutex d_handing_over;
+    revision d_newest;
+    std::atomic<bool> d_is_revised{ true };
+    std::atomic<bool> d_reset_wanted{ false };
+
+    std::shared_ptr<installation> d_installed;
+    framer d_framer;
+    tag_mover d_tags;
     leftovers d_leftovers;
 };
 

@@ -14,13 +14,21 @@ class cpu_pipeline final : public pipeline
 public:
     explicit cpu_pipeline(std::shared_ptr<operation> work) : d_work(std::move(work)) {}
 
-    void open(std::vector<route> /*inputs*/, std::vector<route> /*outputs*/) override {}
-    void submit(const chunk& work, std::vector<tag_t>& tags) override
+    void open(std::vector<edge> /*inputs*/, std::vector<edge> /*outputs*/) override {}
+    std::vector<placed_tag> submit(const chunk& work,
+                                   std::vector<ticked_tag> tags) override
     {
-        d_work->run(work.size, work.host, tags);
+        engine::batch data;
+        for (const ring_span& input : work.inputs) {
+            data.inputs.push_back(input.address);
+        }
+        for (const ring_span& output : work.outputs) {
+            data.outputs.push_back(output.address);
+        }
+        return d_work->run(work.size, std::move(data), std::move(tags));
     }
     bool oldest_is_done() override { return true; }
-    void finish_oldest(const engine::batch& /*rings*/) override
+    void finish_oldest(const std::vector<void*>& /*rings*/) override
     {
         d_work->take_leftovers();
     }
@@ -38,10 +46,11 @@ class device_pipeline final : public pipeline
 public:
     explicit device_pipeline(std::shared_ptr<operation> work);
 
-    void open(std::vector<route> inputs, std::vector<route> outputs) override;
-    void submit(const chunk& work, std::vector<tag_t>& tags) override;
+    void open(std::vector<edge> inputs, std::vector<edge> outputs) override;
+    std::vector<placed_tag> submit(const chunk& work,
+                                   std::vector<ticked_tag> tags) override;
     bool oldest_is_done() override { return slot_of(d_finished).done->done(); }
-    void finish_oldest(const engine::batch& rings) override;
+    void finish_oldest(const std::vector<void*>& rings) override;
     void close() override;
 
 private:
@@ -49,7 +58,7 @@ private:
         std::unique_ptr<device::event> uploaded;
         std::unique_ptr<device::event> computed;
         std::unique_ptr<device::event> done;
-        stretch output;
+        std::vector<stretch> outputs;
         operation::leftovers leftovers;
     };
 
@@ -67,18 +76,28 @@ private:
     std::uint64_t d_finished = 0;
 };
 
+std::vector<stretch> in_slot(std::size_t index, const std::vector<ring_span>& spans)
+{
+    std::vector<stretch> parts;
+    parts.reserve(spans.size());
+    for (const ring_span& span : spans) {
+        parts.push_back({ index, span.first, span.items });
+    }
+    return parts;
+}
+
 std::size_t total(const std::vector<lane>& lanes,
                   std::size_t (lane::*bytes_of)(std::size_t) const,
-                  std::size_t items)
+                  const std::vector<stretch>& parts)
 {
     std::size_t bytes = 0;
-    for (const lane& port : lanes) {
-        bytes += (port.*bytes_of)(items);
+    for (std::size_t port = 0; port < lanes.size(); ++port) {
+        bytes += (lanes[port].*bytes_of)(parts[port].items);
     }
     return bytes;
 }
 
-void chain(device::stream& earlier, device::event& point, device::stream& later)
+void order(device::stream& earlier, device::event& point, device::stream& later)
 {
     if (&earlier != &later) {
         earlier.record(point);
@@ -88,18 +107,17 @@ void chain(device::stream& earlier, device::event& point, device::stream& later)
 
 device_pipeline::device_pipeline(std::shared_ptr<operation> work)
     : d_work(std::move(work)),
-      d_slots(d_work->limits().depth),
+      d_slots(d_work->ports().depth),
       d_compute(*d_work->place().compute)
 {
     device::device& gpu = *d_work->place().gpu;
-    const geometry& frames = d_work->frames();
-    const batching& limits = d_work->limits();
-    while (d_inputs.size() < frames.input.ports) {
+    const geometry& ports = d_work->ports();
+    for (const port& input : ports.inputs) {
         d_inputs.emplace_back(
-            gpu, frames.input, limits.input, limits.depth, d_work->reads_input_at_once());
+            gpu, input, ports.taken.chunk, ports.depth, !ports.reads_piecemeal);
     }
-    while (d_outputs.size() < frames.output.ports) {
-        d_outputs.emplace_back(gpu, frames.output, limits.output, limits.depth, true);
+    for (const port& output : ports.outputs) {
+        d_outputs.emplace_back(gpu, output, ports.made.chunk, ports.depth, true);
     }
     for (slot& place : d_slots) {
         for (auto* point : { &place.uploaded, &place.computed, &place.done }) {
@@ -108,7 +126,7 @@ device_pipeline::device_pipeline(std::shared_ptr<operation> work)
     }
 }
 
-void device_pipeline::open(std::vector<route> inputs, std::vector<route> outputs)
+void device_pipeline::open(std::vector<edge> inputs, std::vector<edge> outputs)
 {
     for (std::size_t port = 0; port < d_inputs.size(); ++port) {
         d_inputs[port].open(std::move(inputs[port]));
@@ -133,50 +151,54 @@ device::stream& device_pipeline::stream_for(std::size_t bytes,
     return *own;
 }
 
-void device_pipeline::submit(const chunk& work, std::vector<tag_t>& tags)
+std::vector<placed_tag> device_pipeline::submit(const chunk& work,
+                                                std::vector<ticked_tag> tags)
 {
     const std::size_t index = d_submitted % d_slots.size();
     slot& place = d_slots[index];
-    const stretch input{ index, work.first_taken, work.size.taken };
-    place.output = { index, work.first_output, work.size.produced };
+    const std::vector<stretch> inputs = in_slot(index, work.inputs);
+    place.outputs = in_slot(index, work.outputs);
     device::stream& up =
-        stream_for(total(d_inputs, &lane::copied_bytes, input.items), d_uploads);
-    device::stream& down = stream_for(
-        total(d_outputs, &lane::copied_bytes, place.output.items), d_downloads);
+        stream_for(total(d_inputs, &lane::copied_bytes, inputs), d_uploads);
+    device::stream& down =
+        stream_for(total(d_outputs, &lane::copied_bytes, place.outputs), d_downloads);
 
     engine::batch data;
     for (std::size_t port = 0; port < d_inputs.size(); ++port) {
-        d_inputs[port].fetch(input, work.host.inputs.at(port), up, d_compute);
-        data.inputs.at(port) = d_inputs[port].on_device(input, work.host.inputs.at(port));
+        d_inputs[port].fetch(inputs[port], work.inputs[port].address, up, d_compute);
+        data.inputs.push_back(
+            d_inputs[port].on_device(inputs[port], work.inputs[port].address));
     }
     for (std::size_t port = 0; port < d_outputs.size(); ++port) {
-        data.outputs.at(port) =
-            d_outputs[port].on_device(place.output, work.host.outputs.at(port));
+        data.outputs.push_back(
+            d_outputs[port].on_device(place.outputs[port], work.outputs[port].address));
     }
-    chain(up, *place.uploaded, d_compute);
+    order(up, *place.uploaded, d_compute);
 
-    d_work->run(work.size, data, tags);
+    std::vector<placed_tag> placed =
+        d_work->run(work.size, std::move(data), std::move(tags));
     place.leftovers = d_work->take_leftovers();
-    for (const lane& port : d_outputs) {
-        port.share(place.output, d_compute);
+    for (std::size_t port = 0; port < d_outputs.size(); ++port) {
+        d_outputs[port].share(place.outputs[port], d_compute);
     }
 
-    chain(d_compute, *place.computed, down);
+    order(d_compute, *place.computed, down);
     for (std::size_t port = 0; port < d_outputs.size(); ++port) {
-        d_outputs[port].send(place.output, work.host.outputs.at(port), down);
+        d_outputs[port].send(place.outputs[port], work.outputs[port].address, down);
     }
     down.record(*place.done);
-    count_bytes(total(d_inputs, &lane::link_bytes, input.items),
-                total(d_outputs, &lane::link_bytes, place.output.items));
+    count_bytes(total(d_inputs, &lane::link_bytes, inputs),
+                total(d_outputs, &lane::link_bytes, place.outputs));
     ++d_submitted;
+    return placed;
 }
 
-void device_pipeline::finish_oldest(const engine::batch& rings)
+void device_pipeline::finish_oldest(const std::vector<void*>& rings)
 {
     slot& place = slot_of(d_finished);
     place.done->wait();
     for (std::size_t port = 0; port < d_outputs.size(); ++port) {
-        d_outputs[port].deliver(place.output, rings.outputs.at(port));
+        d_outputs[port].deliver(place.outputs[port], rings[port]);
     }
     place.leftovers.clear();
     ++d_finished;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "stream/edge.h"
 #include "stream/operation.h"
-#include "stream/route.h"
 
 #include <atomic>
 #include <cstdint>
@@ -11,12 +11,18 @@
 
 namespace gr::gpufft::stream {
 
-/// A chunk as it lies in the scheduler's rings.
+/// One port's share of a chunk, as it lies in the scheduler's ring. A counted output's
+/// lies in memory of the driver's, and its items are whole results.
+struct ring_span {
+    void* address = nullptr;
+    std::uint64_t first = 0; ///< The offset of its first item in the stream.
+    std::size_t items = 0;
+};
+
 struct chunk {
     cut size;
-    engine::batch host;            ///< Its taken items and its outputs.
-    std::uint64_t first_taken = 0; ///< Offsets in the stream.
-    std::uint64_t first_output = 0;
+    std::vector<ring_span> inputs; ///< What is taken.
+    std::vector<ring_span> outputs;
 };
 
 /// Runs an operation's chunks and finishes them, in order.
@@ -25,13 +31,14 @@ class pipeline
 public:
     virtual ~pipeline() = default;
 
-    /// One route for each port.
-    virtual void open(std::vector<route> inputs, std::vector<route> outputs) = 0;
-    /// At most limits().depth may be unfinished. 'tags' are as for operation::run().
-    virtual void submit(const chunk& work, std::vector<tag_t>& tags) = 0;
+    /// One edge for each port.
+    virtual void open(std::vector<edge> inputs, std::vector<edge> outputs) = 0;
+    /// At most geometry::depth may be unfinished. The tags are as for operation::run().
+    virtual std::vector<placed_tag> submit(const chunk& work,
+                                           std::vector<ticked_tag> tags) = 0;
     virtual bool oldest_is_done() = 0;
     /// Waits until its results are with their readers. 'rings' is where they belong now.
-    virtual void finish_oldest(const engine::batch& rings) = 0;
+    virtual void finish_oldest(const std::vector<void*>& rings) = 0;
     /// Waits for the device, drops the unfinished chunks and lets go of the rings. Does
     /// so even if it throws, unless that is a device::timeout.
     virtual void close() = 0;

@@ -12,23 +12,24 @@
 namespace gr::gpufft::stream {
 
 ring::ring(std::size_t items,
-           std::size_t item_bytes,
+           const port& shape,
            std::uint64_t downstream_lcm_items,
            std::uint32_t downstream_multiple,
            block_sptr writer)
     : buffer(buffer_mapping_type::double_mapped,
              static_cast<int>(items),
-             item_bytes,
+             shape.item_bytes,
              downstream_lcm_items,
              downstream_multiple,
              std::move(writer)),
-      d_pages(items * item_bytes),
-      d_period(d_pages.bytes() / std::gcd(d_pages.bytes(), item_bytes))
+      d_shape(shape),
+      d_pages(items * shape.item_bytes),
+      d_period(d_pages.bytes() / std::gcd(d_pages.bytes(), shape.item_bytes))
 {
     if (items > std::numeric_limits<int>::max() ||
         d_period > std::numeric_limits<unsigned>::max()) {
         throw std::length_error("a buffer of " + std::to_string(items) + " items of " +
-                                std::to_string(item_bytes) +
+                                std::to_string(shape.item_bytes) +
                                 " bytes is more than the scheduler can count");
     }
     d_base = d_pages.data();
@@ -58,7 +59,9 @@ int ring::space_available()
         d_last_min_items_read = least_read;
     }
     // One item stays free, or a full ring would look empty.
-    return static_cast<int>(d_bufsize) - 1 - backlog;
+    const int space = static_cast<int>(d_bufsize) - 1 - backlog;
+    // The scheduler then waits for room for a result, even on uneven ports.
+    return space < static_cast<int>(d_shape.items) ? 0 : space;
 }
 
 buffer_type ring::get_buffer_type() const { return buffer_double_mapped::type; }

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "stream/edge.h"
+#include "stream/geometry.h"
 #include "stream/pages.h"
-#include "stream/route.h"
 
 #include <gnuradio/buffer.h>
 #include <gnuradio/buffer_type.h>
@@ -18,11 +19,13 @@ class ring final : public gr::buffer
 {
 public:
     ring(std::size_t items,
-         std::size_t item_bytes,
+         const port& shape,
          std::uint64_t downstream_lcm_items,
          std::uint32_t downstream_multiple,
          block_sptr writer);
 
+    /// Its items then reach it through the host.
+    bool is_counted() const { return d_shape.is_counted; }
     /// Of both mappings.
     std::size_t mapped_bytes() const { return 2 * d_pages.bytes(); }
     /// Made by the first to ask, from any thread. All ask for the writer's device.
@@ -40,6 +43,7 @@ private:
     unsigned index_sub(unsigned a, unsigned b) override;
     char* item_at(unsigned index) const;
 
+    port d_shape;
     pages d_pages;
     /// Indices wrap where an item next starts at the first byte, which may take many
     /// laps.

@@ -2,46 +2,48 @@
 #include "stream/tag_queue.h"
 
 #include <algorithm>
-#include <iterator>
+#include <tuple>
 
 namespace gr::gpufft::stream {
+
 namespace {
 
-bool is_earlier(const tag_t& a, const tag_t& b) { return a.offset < b.offset; }
+bool is_earlier(const ticked_tag& a, const ticked_tag& b)
+{
+    return std::tie(a.tick, a.tag.offset) < std::tie(b.tick, b.tag.offset);
+}
 
-bool holds(const std::vector<tag_t>& sorted, const tag_t& tag)
+bool holds(const std::vector<ticked_tag>& sorted, const ticked_tag& wanted)
 {
     const auto [first, last] =
-        std::equal_range(sorted.begin(), sorted.end(), tag, is_earlier);
-    return std::find(first, last, tag) != last;
+        std::equal_range(sorted.begin(), sorted.end(), wanted, is_earlier);
+    return std::any_of(
+        first, last, [&](const ticked_tag& each) { return each.tag == wanted.tag; });
 }
 
 } // namespace
 
-void tag_queue::push(const std::vector<tag_t>& first,
-                     std::vector<tag_t> second,
-                     bool once)
+void tag_queue::push(const std::vector<std::vector<ticked_tag>>& ports, bool once)
 {
-    if (once) {
-        const auto is_repeat = [&](const tag_t& tag) { return holds(first, tag); };
-        second.erase(std::remove_if(second.begin(), second.end(), is_repeat),
-                     second.end());
+    std::vector<ticked_tag> merged;
+    for (const std::vector<ticked_tag>& port : ports) {
+        const bool may_repeat = once && &port != &ports.front();
+        std::copy_if(port.begin(),
+                     port.end(),
+                     std::back_inserter(merged),
+                     [&](const ticked_tag& next) {
+                         return !may_repeat || !holds(ports.front(), next);
+                     });
     }
-    std::merge(first.begin(),
-               first.end(),
-               second.begin(),
-               second.end(),
-               std::back_inserter(d_waiting),
-               is_earlier);
+    std::stable_sort(merged.begin(), merged.end(), is_earlier);
+    std::move(merged.begin(), merged.end(), std::back_inserter(d_waiting));
 }
 
-std::vector<tag_t> tag_queue::take(std::uint64_t first, std::size_t count)
+std::vector<ticked_tag> tag_queue::take(std::uint64_t end)
 {
-    std::vector<tag_t> taken;
-    while (!d_waiting.empty() && d_waiting.front().offset < first + count) {
+    std::vector<ticked_tag> taken;
+    for (; !d_waiting.empty() && d_waiting.front().tick < end; d_waiting.pop_front()) {
         taken.push_back(std::move(d_waiting.front()));
-        taken.back().offset -= first;
-        d_waiting.pop_front();
     }
     return taken;
 }

@@ -10,20 +10,26 @@
 
 namespace gr::gpufft::stream {
 
+/// A tag on an input. Its offset is that of its item within the tick.
+struct ticked_tag {
+    tag_t tag;
+    std::uint64_t tick = 0;
+};
+
 /// The tags of all inputs that are in no chunk yet, in order.
 class tag_queue
 {
 public:
-    const std::deque<tag_t>& waiting() const { return d_waiting; }
+    const std::deque<ticked_tag>& waiting() const { return d_waiting; }
 
-    /// Takes the next tags of two ports, each in order. With 'once', a tag that both have
-    /// is taken once.
-    void push(const std::vector<tag_t>& first, std::vector<tag_t> second, bool once);
-    /// Removes those of the next 'count' items, and counts their offsets from 'first'.
-    std::vector<tag_t> take(std::uint64_t first, std::size_t count);
+    /// Takes the tags of the next ticks, port after port. With 'once', a tag that several
+    /// ports have is taken once.
+    void push(const std::vector<std::vector<ticked_tag>>& ports, bool once);
+    /// Removes those before a tick.
+    std::vector<ticked_tag> take(std::uint64_t end);
 
 private:
-    std::deque<tag_t> d_waiting;
+    std::deque<ticked_tag> d_waiting;
 };
 
 } // namespace gr::gpufft::stream

@@ -36,7 +36,7 @@ plan::transform_request line_request(plan::transform_kind kind, std::size_t size
     return request;
 }
 
-void run(frame_processor& processor, const void* in, void* out, std::size_t frames)
+void run(processor& processor, const void* in, void* out, std::size_t frames)
 {
     processor.run({ { in }, { out }, frames });
 }
@@ -105,9 +105,8 @@ class qa_cpu_engine : public CppUnit::TestFixture
     }
 
     /// Runs a batch whole, then frame by frame at each alignment. Counts are of floats.
-    static void check_bits(const plan::frame_request& request,
-                           std::size_t in_count,
-                           std::size_t out_count)
+    static void
+    check_bits(const plan::request& request, std::size_t in_count, std::size_t out_count)
     {
         constexpr std::size_t frames = 8;
         const auto cpu = make_cpu_engine();

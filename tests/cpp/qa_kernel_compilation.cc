@@ -45,9 +45,7 @@ std::vector<device::kernel_spec> covering_kernels(const device::limits& limits)
     const plan::cost_model model(limits);
     plan::route_planner routes(model);
     for (const auto& given : spectrum_cases()) {
-        const auto program = plan_spectrum(routes, given.request);
-        add(program.groups);
-        all.push_back(program.averages);
+        add(plan_spectrum(routes, given.request));
     }
     all.push_back(chain_kernel(limits));
     for (const precision type : { precision::f16, precision::bf16 }) {

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Every method, geometry and stage of the FFT kernels, against the CPU engine in f64.
 
-#include "engine/gpu/fft_processors.h"
-#include "engine/gpu/gpu_averager.h"
-#include "plan/formats.h"
+#include "engine/gpu/executor.h"
+#include "plan/request/formats.h"
 #include "support/devices.h"
 #include "support/engine_runs.h"
 #include "support/kernel_cases.h"
@@ -25,13 +24,13 @@ numbers run_both_ways(device::device& gpu,
                       const plan::program& program,
                       const port_data& data)
 {
-    const auto processor = engine::make_gpu_processor(gpu, stream, program);
+    const auto processor = engine::make_executor(gpu, stream, program);
     const auto run = [&](std::size_t at_once) {
         return with_ports(&gpu, &stream, data, [&](engine::batch work) {
             work.frames = at_once;
             for (std::size_t done = 0; done < frames; done += at_once) {
                 processor->run(work);
-                work = advanced(work, program.input_stride, program.output_bytes);
+                work = advanced(work, input_bytes(program), output_bytes(program));
             }
         });
     };
@@ -40,7 +39,7 @@ numbers run_both_ways(device::device& gpu,
     return together;
 }
 
-numbers run_on_cpu(const plan::frame_request& request, port_data data, std::size_t count)
+numbers run_on_cpu(const plan::request& request, port_data data, std::size_t count)
 {
     data.is_double = true;
     const auto cpu = engine::make_cpu_engine();
@@ -63,21 +62,21 @@ double check_frames(device::device& gpu,
     const std::size_t number = data.is_double ? 8 : 4;
     for (unsigned port = 0; port < inputs; ++port) {
         data.inputs.push_back(
-            random_numbers(frames * program.input_stride / number, port, data.is_double));
+            random_numbers(frames * input_bytes(program) / number, port, data.is_double));
     }
-    data.output_numbers = frames * program.output_bytes / number;
+    data.output_numbers = frames * output_bytes(program) / number;
     const numbers found = run_both_ways(gpu, *stream, program, data);
     request.precision = precision::f64;
     return relative_error(found, run_on_cpu(request, data, frames)) /
-           error_bound(program.input_bytes / number / 2, data.is_double);
+           error_bound(input_bytes(program) / number / 2, data.is_double);
 }
 
 double check_filter(device::device& gpu,
                     plan::route_planner& routes,
                     const plan::filter_request& request)
 {
-    const plan::filter_program program = plan_filter(routes, request);
-    const std::size_t count = 2 * program.outputs_per_block + 17;
+    const plan::program program = plan_filter(routes, request);
+    const std::size_t count = 2 * program.frames_per_unit + 17;
     const std::size_t taps = request.taps.size();
     const std::size_t parts = plan::traits(request.format).is_complex ? 2 : 1;
     const numbers input =
@@ -95,7 +94,7 @@ double check_filter(device::device& gpu,
         exact.resize(exact.size() + parts - 1, sum.imag());
     }
     const auto stream = gpu.make_stream();
-    const auto processor = engine::make_gpu_processor(gpu, *stream, request, program);
+    const auto processor = engine::make_executor(gpu, *stream, program);
     const numbers found = with_ports(&gpu,
                                      stream.get(),
                                      { false, { input }, 1, exact.size() },
@@ -106,7 +105,7 @@ double check_filter(device::device& gpu,
     return relative_error(found, exact) / error_bound(taps, false);
 }
 
-double check(device::device& gpu, const kernel_case<plan::frame_request>& given)
+double check(device::device& gpu, const kernel_case<plan::request>& given)
 {
     const plan::cost_model model(limits_for(gpu.limits(), given.cramped));
     plan::route_planner routes(model);
@@ -120,7 +119,7 @@ double check(device::device& gpu, const kernel_case<plan::frame_request>& given)
     return check_filter(gpu, routes, std::get<plan::filter_request>(given.request));
 }
 
-/// With enough frames that the first slices are finished before the last are begun.
+/// With enough frames that the first pieces are finished before the last are begun.
 double check_chain(device::device& gpu, const std::vector<std::size_t>& shape)
 {
     device::limits limits = gpu.limits();
@@ -129,40 +128,40 @@ double check_chain(device::device& gpu, const std::vector<std::size_t>& shape)
     plan::route_planner routes(model);
     auto request = transform_of(shape, plan::transform_kind::complex);
     const plan::program program = plan_transform(routes, request);
-    CPPUNIT_ASSERT(program.chain || gpu.name().rfind("emulator", 0) != 0);
-    const plan::chain chain = program.chain.value_or(plan::chain{});
-    const std::size_t count = (2 * chain.lag + 1) * chain.slice_frames + 1;
-    const std::size_t total = count * program.input_bytes / sizeof(float);
+    CPPUNIT_ASSERT(program.launches.size() == 1 || gpu.name().rfind("emulator", 0) != 0);
+    // A chain's intermediates take a seventh of the cache, and its lag two such shares.
+    const std::size_t count = limits.cache_bytes * 2 / 7 / input_bytes(program) + 5;
+    const std::size_t total = count * input_bytes(program) / sizeof(float);
     const port_data data{ false, { random_numbers(total, 4, false) }, 1, total };
 
     const auto stream = gpu.make_stream();
-    const auto processor = engine::make_gpu_processor(gpu, *stream, program);
+    const auto processor = engine::make_executor(gpu, *stream, program);
     const numbers found = with_ports(&gpu, stream.get(), data, [&](engine::batch work) {
         work.frames = count;
         processor->run(work);
     });
     request.precision = precision::f64;
     return relative_error(found, run_on_cpu(request, data, count)) /
-           error_bound(program.input_bytes / 8, false);
+           error_bound(input_bytes(program) / 8, false);
 }
 
 /// Feeds the averager in random pieces of at most 'longest' frames.
-void feed(engine::spectrum_averager& averager,
+void feed(engine::processor& averager,
           const plan::spectrum_request& request,
           engine::batch ports,
           std::size_t total,
           std::size_t longest)
 {
-    const std::size_t bins = request.one_sided ? request.size / 2 + 1 : request.size;
-    const std::size_t row = bins * (request.precision == precision::f64 ? 8 : 4);
-    const std::size_t hop = request.size / 2;
+    const std::size_t row =
+        request.bins() * (request.precision == precision::f64 ? 8 : 4);
     std::mt19937 generator(longest);
     for (std::size_t done = 0; done < total;) {
-        engine::batch work = advanced(ports,
-                                      done * hop * plan::traits(request.input).bytes,
-                                      done / request.average * row);
+        engine::batch work =
+            advanced(ports,
+                     done * request.hop * plan::traits(request.input).bytes,
+                     done / request.average * row);
         work.frames = std::min(total - done, 1 + generator() % longest);
-        averager.add(work, hop);
+        averager.run(work);
         done += work.frames;
     }
 }
@@ -172,15 +171,17 @@ double check(device::device& gpu, const kernel_case<plan::spectrum_request>& giv
     plan::spectrum_request request = given.request;
     const plan::format_traits& format = plan::traits(request.input);
     const std::size_t total = 4 * request.average + 2;
-    const std::size_t samples = total * (request.size / 2) + request.window.size();
+    const std::size_t samples = total * request.hop + request.window.size();
     port_data data{ format.is_double,
                     { random_numbers(samples * (format.is_complex ? 2 : 1), 2, false) },
                     request.detectors.size(),
-                    4 * (request.one_sided ? request.size / 2 + 1 : request.size) };
+                    4 * request.bins() };
 
     const plan::cost_model model(limits_for(gpu.limits(), given.cramped));
     const auto stream = gpu.make_stream();
-    const auto averager = engine::make_gpu_averager(gpu, *stream, model, request);
+    plan::route_planner routes(model);
+    const auto averager =
+        engine::make_executor(gpu, *stream, plan_spectrum(routes, request));
     const auto run = [&](std::size_t longest) {
         averager->reset();
         return with_ports(&gpu, stream.get(), data, [&](const engine::batch& ports) {
@@ -223,7 +224,7 @@ class qa_kernel_stages : public CppUnit::TestCase
     CPPUNIT_TEST(frames_agree_with_the_cpu);
     CPPUNIT_TEST(spectra_agree_with_the_cpu_however_they_are_cut);
     CPPUNIT_TEST(real_samples_may_start_on_an_odd_address);
-    CPPUNIT_TEST(chained_passes_keep_order_over_many_slices);
+    CPPUNIT_TEST(chained_passes_keep_order_over_many_pieces);
     CPPUNIT_TEST_SUITE_END();
 
     static void frames_agree_with_the_cpu() { check_on_every_device(frame_cases()); }
@@ -233,7 +234,7 @@ class qa_kernel_stages : public CppUnit::TestCase
         check_on_every_device(spectrum_cases());
     }
 
-    static void chained_passes_keep_order_over_many_slices()
+    static void chained_passes_keep_order_over_many_pieces()
     {
         std::vector<std::pair<std::string, std::function<double()>>> cases;
         for (const auto& gpu : gpu_devices()) {
@@ -255,7 +256,7 @@ class qa_kernel_stages : public CppUnit::TestCase
             const auto stream = gpu->make_stream();
             for (const kind which : { kind::real_to_half, kind::half_to_real }) {
                 const auto program = plan_transform(routes, transform_of({ 16 }, which));
-                const auto processor = engine::make_gpu_processor(*gpu, *stream, program);
+                const auto processor = engine::make_executor(*gpu, *stream, program);
                 // One spare number lets the real side, and it alone, start late.
                 const auto run = [&](std::size_t offset) {
                     const bool real_in = which == kind::real_to_half;
@@ -269,7 +270,7 @@ class qa_kernel_stages : public CppUnit::TestCase
                             work.frames = 1;
                             processor->run(advanced(work, 4 * (offset - late), 4 * late));
                         });
-                    return numbers(&all[late], &all[late + program.output_bytes / 4]);
+                    return numbers(&all[late], &all[late + output_bytes(program) / 4]);
                 };
                 CPPUNIT_ASSERT(run(0) == run(1));
             }

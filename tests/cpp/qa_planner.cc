@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Every size gets a plan that is a factoring of it, and that the device can launch.
 
-#include "plan/algorithms.h"
-#include "plan/cluster.h"
 #include "plan/factors.h"
-#include "plan/planner.h"
+#include "plan/programs/planner.h"
+#include "plan/request/algorithms.h"
+#include "plan/route/cluster.h"
 #include "support/engine_runs.h"
 #include "support/kernel_cases.h"
 #include "support/probes.h"
@@ -13,6 +13,7 @@
 
 #include <numeric>
 #include <random>
+#include <regex>
 
 namespace gr::gpufft::test {
 
@@ -53,7 +54,7 @@ void check_route(plan::route_planner& routes, const plan::axis_job& job)
 
 void check_launches(const plan::program& program, const device::limits& limits)
 {
-    CPPUNIT_ASSERT(!program.steps.empty());
+    CPPUNIT_ASSERT(!program.launches.empty());
     for (const device::kernel_spec& kernel : program.kernels()) {
         CPPUNIT_ASSERT_MESSAGE(kernel.type, kernel.threads <= limits.threads_per_block);
         CPPUNIT_ASSERT_MESSAGE(kernel.type,
@@ -64,8 +65,8 @@ void check_launches(const plan::program& program, const device::limits& limits)
                                kernel.threads * kernel.resident_blocks <=
                                    limits.threads_per_processor);
     }
-    for (const plan::step& step : program.steps) {
-        CPPUNIT_ASSERT_MESSAGE(step.kernel.type, step.lines_per_frame < (1U << 30));
+    for (const plan::launch& step : program.launches) {
+        CPPUNIT_ASSERT_MESSAGE(step.kernel.type, step.lines_per_unit < (1U << 30));
     }
 }
 
@@ -175,9 +176,10 @@ class qa_planner : public CppUnit::TestCase
             for (const auto& [wanted, radix] :
                  { std::pair{ algorithm::radix2, 2 }, { algorithm::radix4, 4 } }) {
                 for (std::size_t size = radix; size <= plan::max_points; size *= radix) {
-                    for (const plan::step& step : planned(wanted, size).steps) {
-                        const auto& radices = step.choice.plan.radices;
-                        CPPUNIT_ASSERT(radices == std::vector(radices.size(), radix));
+                    for (const auto& kernel : planned(wanted, size).kernels()) {
+                        const std::regex other("pass<(?!" + std::to_string(radix) + ",)");
+                        CPPUNIT_ASSERT_MESSAGE(kernel.type,
+                                               !std::regex_search(kernel.type, other));
                     }
                 }
             }
@@ -215,7 +217,7 @@ class qa_planner : public CppUnit::TestCase
         const plan::cost_model model(device::nvidia_like_limits());
         plan::route_planner routes(model);
         for (const auto& given : spectrum_cases()) {
-            const auto kernels = plan_spectrum(routes, given.request).groups.kernels();
+            const auto kernels = plan_spectrum(routes, given.request).kernels();
             CPPUNIT_ASSERT_EQUAL(given.name == "cluster",
                                  kernels.front().cluster_blocks > 1);
         }
@@ -252,7 +254,7 @@ class qa_planner : public CppUnit::TestCase
             const plan::cost_model model(limits);
             plan::route_planner routes(model);
             return plan_transform(routes, transform_of({ 1 << 24 }, kind::complex))
-                .steps.size();
+                .launches.size();
         };
         CPPUNIT_ASSERT(passes(4) < passes(40));
     }

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Transforms of every kind of size, against FFTW in a higher precision.
 
-#include "engine/gpu/fft_processors.h"
-#include "plan/algorithms.h"
+#include "engine/gpu/executor.h"
 #include "plan/factors.h"
+#include "plan/request/algorithms.h"
 #include "support/devices.h"
 #include "support/engine_runs.h"
 #include "support/skip.h"
@@ -79,18 +79,18 @@ double check(device::device& gpu, std::size_t size, kind which, precision type)
     const auto program = plan_transform(routes, transform_of({ size }, which, type));
     const port_data data{ is_double,
                           { random_numbers(
-                              frames * program.input_bytes / number, size, is_double) },
+                              frames * input_bytes(program) / number, size, is_double) },
                           1,
-                          frames * program.output_bytes / number };
+                          frames * output_bytes(program) / number };
     const auto stream = gpu.make_stream();
-    const auto processor = engine::make_gpu_processor(gpu, *stream, program);
+    const auto processor = engine::make_executor(gpu, *stream, program);
     const numbers found = with_ports(&gpu, stream.get(), data, [&](engine::batch work) {
         work.frames = frames;
         processor->run(work);
     });
     numbers exact;
     for (std::size_t frame = 0; frame < frames; ++frame) {
-        const double* input = &data.inputs[0][frame * program.input_bytes / number];
+        const double* input = &data.inputs[0][frame * input_bytes(program) / number];
         (is_double ? append_exact<long double>
                    : append_exact<double>)(exact, input, size, which);
     }
@@ -120,7 +120,7 @@ std::vector<std::size_t> sizes_with_every_radix(const device::limits& limits)
         if (plan::largest_prime_factor(size) <= plan::max_prime_radix) {
             const auto program =
                 plan_transform(routes, transform_of({ size }, kind::complex));
-            const auto& radices = program.steps.front().choice.plan.radices;
+            const auto& radices = program.launches.front().choice.plan.radices;
             unseen[size].insert(radices.begin(), radices.end());
         }
     }

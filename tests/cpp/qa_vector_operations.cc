@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "device/registry.h"
+#include "engine/gpu/executor.h"
 #include "engine/gpu/upload.h"
-#include "engine/gpu/vector_processors.h"
+#include "plan/programs/planner.h"
 #include "support/devices.h"
 #include "support/skip.h"
 
@@ -55,14 +56,15 @@ vector<cfloat> ramp(size_t count)
 /// no bit changes when the pointers lose their alignment and the batch is cut.
 template <class Out, class In>
 vector<Out> run(device::device& gpu,
-                const plan::vector_plan& plan,
+                const plan::program& plan,
                 size_t frames,
                 const vector<In>& a,
                 const vector<In>& b = {})
 {
     const auto stream = gpu.make_stream();
-    const auto processor = engine::make_gpu_processor(gpu, *stream, plan);
-    const size_t outputs = frames * plan.output_frame_bytes / sizeof(Out);
+    const auto processor = engine::make_executor(gpu, *stream, plan);
+    const size_t outputs = frames * plan.framing.outputs[0].bytes() / sizeof(Out);
+    const size_t frame_bytes = a.empty() ? 0 : plan.framing.inputs[0].bytes();
 
     const auto run_from = [&](size_t skew, size_t cut) {
         const auto upload = [&](vector<In> values) {
@@ -77,9 +79,9 @@ vector<Out> run(device::device& gpu,
             engine::upload_table(gpu, blank.data(), blank.size() * sizeof(Out));
         for (const auto& [from, to] :
              { std::pair{ size_t{ 0 }, cut }, { cut, frames } }) {
-            const size_t in = skew + from * plan.input_frame_bytes / sizeof(In);
+            const size_t in = skew + from * frame_bytes / sizeof(In);
             const size_t out =
-                guard + skew + from * plan.output_frame_bytes / sizeof(Out);
+                guard + skew + from * plan.framing.outputs[0].bytes() / sizeof(Out);
             processor->run(
                 { { a.empty() ? nullptr : static_cast<In*>(first->data()) + in,
                     b.empty() ? nullptr : static_cast<In*>(second->data()) + in },
@@ -326,7 +328,7 @@ void long_batches_are_sliced(device::device& gpu)
     const auto a = noise<float>(size * 5);
     const plan::math_request request{ size, math_op::length };
     auto sliced = plan::plan_vector(request);
-    sliced.frames_per_launch = 2;
+    sliced.most_units = 2;
     CPPUNIT_ASSERT(
         same_bits(run<float>(gpu, request, 5, a), run<float>(gpu, sliced, 5, a)));
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "device/offline.h"
-#include "plan/vector_plan.h"
+#include "plan/programs/planner.h"
 #include "support/skip.h"
 
 #include <cppunit/extensions/HelperMacros.h>
@@ -30,20 +30,22 @@ std::vector<device::kernel_spec> covering_kernels()
              plan_vector(
                  reorder_request{ reorder_op::bit_reverse, 1, 4096, precision::f64 }),
          }) {
-        for (const auto& pass : each.passes) {
+        for (const auto& pass : each.launches) {
             specs.push_back(pass.kernel);
         }
     }
     return specs;
 }
 
-void assert_fits_any_gpu(const plan::vector_plan& plan)
+void assert_fits_any_gpu(const plan::program& plan)
 {
-    CPPUNIT_ASSERT(plan.frames_per_launch >= 1);
-    for (const auto& pass : plan.passes) {
+    plan::slice largest;
+    largest.frames = plan.most_units;
+    CPPUNIT_ASSERT(largest.frames >= 1);
+    for (const auto& pass : plan.launches) {
         CPPUNIT_ASSERT(pass.kernel.shared_bytes <= 32 << 10);
         // AMD counts a launch's threads in 32 bits.
-        const auto threads = pass.blocks(plan.frames_per_launch) * pass.kernel.threads;
+        const auto threads = pass.blocks(largest) * pass.kernel.threads;
         CPPUNIT_ASSERT_MESSAGE(pass.kernel.type, threads < std::size_t{ 1 } << 32);
     }
 }
@@ -74,8 +76,9 @@ class qa_vector_plans : public CppUnit::TestFixture
                 plan::math_request{ size, math_op::normalize, 2, numbers });
             assert_fits_any_gpu(reduction);
             // The segments cover the frame, and none is empty.
-            const std::size_t length = reduction.arguments.segment_length;
-            const std::size_t covered = reduction.arguments.segments * length;
+            const plan::argument_list& given = reduction.launches[0].arguments;
+            const std::size_t length = given.at(given.size() - 2).value({});
+            const std::size_t covered = given.at(given.size() - 3).value({}) * length;
             CPPUNIT_ASSERT(covered >= size && covered - length < size);
         }
     }

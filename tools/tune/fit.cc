@@ -60,17 +60,17 @@ double regret(const plan::cost_model& model, const std::vector<contest>& contest
 }
 
 /// A pattern search on the weights' logarithms, which keeps them positive.
-std::vector<double> fit_weights(const plan::cost_model& start,
-                                const std::vector<contest>& contests)
+plan::weights fit_weights(const plan::cost_model& start,
+                          const std::vector<contest>& contests)
 {
-    std::vector<double> weights = start.weights();
-    std::vector<double> steps(weights.size());
+    plan::weights weights = start.weights();
+    std::vector<double> steps(plan::all_weights.size());
     double least = loss(start, contests);
     for (int round = 0; round < 200; ++round) {
-        for (std::size_t i = 0; i < weights.size(); ++i) {
+        for (std::size_t i = 0; i < plan::all_weights.size(); ++i) {
             steps[i] = round % 40 == 0 ? 0.5 : steps[i]; // To get out of shallow dips.
-            std::vector<double> tried = weights;
-            tried[i] *= std::exp(steps[i]);
+            plan::weights tried = weights;
+            tried.*plan::all_weights.at(i).second *= std::exp(steps[i]);
             const double found = loss({ start.limits(), { {}, tried, {} } }, contests);
             const bool better = found < least - 1e-2;
             if (better) {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "plan/cost_model.h"
+#include "plan/cost/cost_model.h"
 #include "samples.h"
 
 #include <iosfwd>

@@ -35,7 +35,8 @@ job spectrum(std::size_t size)
     plan::spectrum_request request;
     request.size = size;
     request.input = sample_format::ci16;
-    request.window.assign(size, 0.5);
+    request.window = std::vector(size, 0.5);
+    request.hop = size;
     request.average = 64;
     request.db = true;
     return { "spectrum:" + std::to_string(size), request };

@@ -1,17 +1,16 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "plan/requests.h"
+#include "plan/request/requests.h"
 
 #include <string>
-#include <variant>
 #include <vector>
 
 namespace gr::gpufft::tune {
 
 struct job {
     std::string name;
-    std::variant<plan::transform_request, plan::spectrum_request> request;
+    plan::request request;
 };
 
 /// What to tune on: powers of two, sizes common in radio, and seeded random ones.

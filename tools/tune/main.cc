@@ -17,7 +17,7 @@ constexpr const char* usage =
 
 'sweep' times many plans on the first GPU; several may run at once, with their own seeds.
 JOBS is a regular expression for names such as c2c:1009, f64:64, r2c:100 or spectrum:256.
-'fit' prints an entry for lib/plan/tunings.inc, for that GPU or, named, for sm_90.
+'fit' prints an entry for lib/plan/cost/tunings.inc, for that GPU or, named, for sm_90.
 )";
 
 template <class List>
@@ -34,8 +34,11 @@ void print_fit(const device::limits& limits)
     const plan::tuning tuned = tune::fit(limits, tune::read_samples(std::cin), std::cerr);
     std::cout.precision(4);
     std::cout << std::boolalpha << "{ \"" << tuned.architecture << "\",\n  ";
-    print_list(tuned.weights);
-    std::cout << ",\n  {\n";
+    std::cout << "weights_named({\n";
+    for (const auto& [name, member] : plan::all_weights) {
+        std::cout << "    { \"" << name << "\", " << tuned.weights.*member << " },\n";
+    }
+    std::cout << "  }),\n  {\n";
     for (const auto& [kind, plan] : tuned.fastest) {
         std::cout << "    { ";
         print_list(kind);

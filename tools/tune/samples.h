@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "plan/line_plan.h"
+#include "plan/cost/line_plan.h"
 
 #include <iosfwd>
 #include <string>

@@ -2,12 +2,11 @@
 #include "sweep.h"
 
 #include "device/parallel.h"
-#include "engine/gpu/gpu_averager.h"
-#include "engine/gpu/loaded_program.h"
+#include "engine/gpu/executor.h"
 #include "engine/gpu/upload.h"
 #include "jobs.h"
-#include "plan/formats.h"
-#include "plan/planner.h"
+#include "plan/programs/planner.h"
+#include "plan/request/formats.h"
 #include "samples.h"
 
 #include <sys/file.h>
@@ -16,6 +15,7 @@
 #include <chrono>
 #include <cstdio>
 #include <iostream>
+#include <map>
 #include <mutex>
 #include <random>
 #include <set>
@@ -106,7 +106,10 @@ public:
         : d_gpu(gpu),
           d_out(out),
           d_stream(gpu.make_stream()),
-          d_output(gpu.allocate(2 * batch_bytes))
+          d_output(gpu.allocate(2 * batch_bytes)),
+          d_work{ gpu.allocate(2 * batch_bytes),
+                  gpu.allocate(2 * batch_bytes),
+                  gpu.allocate(2 * batch_bytes) }
     {
         // As floats these are random; as doubles and integers, random enough.
         std::vector<float> noise(batch_bytes / sizeof(float));
@@ -117,58 +120,70 @@ public:
         d_input = engine::upload_table(gpu, noise.data(), batch_bytes);
     }
 
-    void measure(const std::string& name,
-                 const plan::cost_model& model,
-                 const plan::transform_request& request)
+    void measure(const job& next, const plan::cost_model& model)
     {
         plan::route_planner routes(model);
-        const plan::program program = plan_transform(routes, request);
-        if (!is_new(program)) {
+        plan::program program = program_for(routes, next.request);
+        const bool is_spectrum =
+            std::holds_alternative<plan::spectrum_request>(next.request);
+        if ((is_spectrum && program.launches.size() > 2) || !is_new(program)) {
             return;
         }
-        auto loaded = std::make_unique<engine::loaded_program>(d_gpu, *d_stream, program);
+        const plan::framing& cuts = program.framing;
+        engine::batch work{ { d_input->data() },
+                            { d_output->data() },
+                            batch_bytes / (cuts.hop * cuts.inputs[0].bytes()) };
+        // A spectrum's second launch is short, and is timed with its first.
+        std::vector<plan::program> parts{ program };
+        if (!is_spectrum) {
+            parts = passes_of(program, work);
+        }
+        std::vector<std::unique_ptr<engine::processor>> loaded;
+        loaded.reserve(parts.size());
+        for (const plan::program& part : parts) {
+            loaded.push_back(engine::make_executor(d_gpu, *d_stream, part));
+        }
         const std::lock_guard alone(d_mutex);
-        const auto work = batch_of(
-            std::min(batch_bytes / program.input_stride, loaded->frames_at_once()));
-        for (std::size_t i = 0; i < program.steps.size(); ++i) {
-            const auto given = loaded->arguments(i, work, {});
-            record(name, program.steps[i], given.lines, [&] {
-                loaded->launch_step(i, given.lines, &given, sizeof given);
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            const plan::launch& pass = parts[i].launches.front();
+            record(next.name, pass, work.frames * pass.lines_per_unit, [&] {
+                loaded[i]->run(work);
             });
         }
-        loaded.reset();
-    }
-
-    void measure(const std::string& name,
-                 const plan::cost_model& model,
-                 const plan::spectrum_request& request)
-    {
-        plan::route_planner routes(model);
-        const plan::program program = plan_spectrum(routes, request).groups;
-        if (program.steps.size() > 1 || !is_new(program)) {
-            return;
-        }
-        auto averager = engine::make_gpu_averager(d_gpu, *d_stream, model, request);
-        const std::lock_guard alone(d_mutex);
-        const auto work =
-            batch_of(batch_bytes / request.size / plan::traits(request.input).bytes);
-        record(name, program.steps.front(), work.frames, [&] {
-            averager->add(work, request.size);
-        });
-        averager.reset();
+        loaded.clear();
     }
 
 private:
-    engine::batch batch_of(std::size_t frames) const
+    /// A program for each launch. Scratch becomes further outputs of 'work', so that each
+    /// pass finds what the one before it left.
+    std::vector<plan::program> passes_of(const plan::program& whole,
+                                         engine::batch& work) const
     {
-        return { { d_input->data() }, { d_output->data() }, frames };
+        std::map<plan::region_ptr, plan::region_ptr> ports;
+        for (const plan::region_ptr& memory : whole.regions()) {
+            if (memory->kind == plan::region::kind::scratch) {
+                ports[memory] = plan::output_port(work.outputs.size());
+                work.outputs.push_back(d_work.at(ports.size() - 1)->data());
+                work.frames = std::min(work.frames, 2 * batch_bytes / memory->bytes);
+            }
+        }
+        std::vector<plan::program> passes;
+        for (plan::launch pass : whole.launches) {
+            for (plan::argument& given : pass.arguments) {
+                given.base =
+                    ports.count(given.base) != 0 ? ports[given.base] : given.base;
+            }
+            passes.push_back(whole);
+            passes.back().launches = { pass };
+        }
+        return passes;
     }
 
     bool is_new(const plan::program& program)
     {
         const std::lock_guard alone(d_mutex);
         const std::size_t before = d_seen.size();
-        for (const plan::step& step : program.steps) {
+        for (const plan::launch& step : program.launches) {
             d_seen.insert(step.kernel.type + std::to_string(step.kernel.resident_blocks));
         }
         return d_seen.size() > before;
@@ -176,7 +191,7 @@ private:
 
     template <class Launch>
     void record(const std::string& name,
-                const plan::step& step,
+                const plan::launch& step,
                 std::size_t lines,
                 Launch launch)
     {
@@ -209,6 +224,7 @@ private:
     std::unique_ptr<device::stream> d_stream;
     std::unique_ptr<device::memory> d_input;
     std::unique_ptr<device::memory> d_output;
+    std::array<std::unique_ptr<device::memory>, 3> d_work;
     timing_lock d_mutex;
     std::set<std::string> d_seen;
 };
@@ -240,9 +256,7 @@ void sweep(device::device& gpu,
             gpu.limits(),
             turn + (std::size_t{ seed } << 32U),
             seed == 0 && turn < jobs.size() ? 0 : 0.08 * (1 + turn % 3));
-        const job& next = jobs[turn % jobs.size()];
-        std::visit([&](const auto& request) { bench.measure(next.name, model, request); },
-                   next.request);
+        bench.measure(jobs[turn % jobs.size()], model);
     });
 }
 

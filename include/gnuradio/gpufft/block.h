@@ -53,7 +53,6 @@ protected:
     block(const std::string& name, const std::shared_ptr<stream::operation>& work);
 
 private:
-    friend class stream::driver;
     std::unique_ptr<stream::driver> d_driver;
 };
 

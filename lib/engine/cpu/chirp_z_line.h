@@ -64,7 +64,7 @@ private:
         }
         d_before = { tables.before.begin(), tables.before.end() };
         d_after = { tables.after.begin(), tables.after.end() };
-        d_convolver.set_filter(std::move(tables.filter));
+        d_convolver.with_filter(std::move(tables.filter))();
     }
 
     convolver<Complex> d_convolver;

@@ -2,7 +2,7 @@
 #include "engine/cpu/loops.h"
 #include "engine/cpu/processors.h"
 #include "engine/cpu/samples.h"
-#include "plan/formats.h"
+#include "plan/request/formats.h"
 
 #include <algorithm>
 #include <array>
@@ -14,7 +14,7 @@ namespace {
 using widest = std::complex<double>;
 
 /// Samples pass through double, so that they are rounded once.
-class conversion_processor : public frame_processor
+class conversion_processor : public processor
 {
 public:
     explicit conversion_processor(const plan::conversion_request& request)
@@ -44,7 +44,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<frame_processor> make_processor(const plan::conversion_request& request)
+std::unique_ptr<processor> make_processor(const plan::conversion_request& request)
 {
     return std::make_unique<conversion_processor>(request);
 }

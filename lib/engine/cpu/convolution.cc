@@ -8,19 +8,19 @@ namespace gr::gpufft::engine::cpu {
 namespace {
 
 template <typename Real>
-class convolution_processor : public frame_processor
+class convolution_processor : public processor
 {
 public:
     explicit convolution_processor(const plan::convolution_request& request)
         : d_size(request.size),
           d_format(plan::complex_format(request.precision)),
-          d_output_format(output_format(request.output, request.precision)),
+          d_output_format(plan::format_of(request.output, request.precision)),
           d_two_inputs(request.reference.empty()),
           d_convolver(d_size, request.correlate),
           d_loaded(d_size)
     {
         if (!d_two_inputs) {
-            d_convolver.set_filter(request.reference);
+            d_convolver.with_filter(request.reference.all())();
         }
         d_steps.append<void, complex>(d_size, [this](const void* in, complex* out) {
             d_convolver.run(load(in), out);
@@ -41,6 +41,11 @@ public:
         }
     }
 
+    update prepare(const std::string& name, const plan::settings& all) override
+    {
+        return d_convolver.with_filter(all.complexes(name).all());
+    }
+
     std::string plan() const override { return "convolution on " + d_convolver.plan(); }
 
 private:
@@ -57,12 +62,12 @@ private:
     bool d_two_inputs;
     convolver<complex> d_convolver;
     buffer<complex> d_loaded;
-    pipeline d_steps;
+    step_sequence d_steps;
 };
 
 } // namespace
 
-std::unique_ptr<frame_processor> make_processor(const plan::convolution_request& request)
+std::unique_ptr<processor> make_processor(const plan::convolution_request& request)
 {
     return make_in_precision<convolution_processor>(request);
 }

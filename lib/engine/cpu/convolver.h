@@ -4,8 +4,8 @@
 #include "engine/cpu/buffer.h"
 #include "engine/cpu/line_transform.h"
 #include "engine/cpu/loops.h"
+#include "engine/engine.h"
 #include "maths/host_dft.h"
-#include "plan/requests.h"
 
 #include <vector>
 
@@ -26,14 +26,17 @@ public:
           d_spectrum(d_bins)
     {}
 
-    /// For a filter that stays: it is padded with zeros, and transformed in double.
-    void set_filter(plan::complex_vector filter)
+    /// For a filter that stays: it is padded with zeros, and transformed in double. Any
+    /// thread may ask for the update.
+    update with_filter(plan::complex_vector filter)
     {
         filter.resize(d_length);
         maths::host_dft(filter, false);
+        buffer<complex> response(d_bins);
         for (std::size_t bin = 0; bin < d_bins; ++bin) {
-            d_response.data()[bin] = complex(filter[bin] / static_cast<double>(d_length));
+            response.data()[bin] = complex(filter[bin] / static_cast<double>(d_length));
         }
+        return swapping(d_response, std::move(response));
     }
 
     /// For a filter that changes with each line.

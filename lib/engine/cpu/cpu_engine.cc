@@ -21,16 +21,10 @@ private:
 class cpu_engine : public engine
 {
 public:
-    std::unique_ptr<frame_processor> make(const plan::frame_request& request) override
+    std::unique_ptr<processor> make(const plan::request& request) override
     {
         return std::visit([](const auto& kind) { return cpu::make_processor(kind); },
                           request);
-    }
-
-    std::unique_ptr<spectrum_averager>
-    make(const plan::spectrum_request& request) override
-    {
-        return cpu::make_averager(request);
     }
 
     std::unique_ptr<device::memory> allocate(std::size_t bytes) override

@@ -22,16 +22,16 @@ std::size_t block_length(std::size_t taps)
 
 /// Overlap-save.
 template <typename Sample>
-class filter_processor : public frame_processor
+class filter_processor : public processor
 {
 public:
     explicit filter_processor(const plan::filter_request& request)
-        : d_taps(request.taps),
+        : d_taps(request.taps.all()),
           d_decimation(request.decimation),
           d_convolver(block_length(d_taps.size())),
           d_block(d_convolver.length())
     {
-        d_convolver.set_filter(d_taps);
+        d_convolver.with_filter(d_taps)();
     }
 
     void run(const batch& work) override
@@ -48,6 +48,16 @@ public:
                 convolve_block(in + done * d_decimation, count, out + done);
             }
         }
+    }
+
+    update prepare(const std::string& name, const plan::settings& all) override
+    {
+        const plan::complex_vector& taps = all.complexes(name).all();
+        return [for_sums = swapping(d_taps, taps),
+                for_blocks = d_convolver.with_filter(taps)] {
+            for_sums();
+            for_blocks();
+        };
     }
 
     std::string plan() const override { return "overlap-save on " + d_convolver.plan(); }
@@ -98,7 +108,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<frame_processor> make_processor(const plan::filter_request& request)
+std::unique_ptr<processor> make_processor(const plan::filter_request& request)
 {
     if (request.format == sample_format::rf32) {
         return std::make_unique<filter_processor<float>>(request);

@@ -2,7 +2,7 @@
 #include "engine/cpu/loops.h"
 #include "engine/cpu/processors.h"
 #include "engine/cpu/samples.h"
-#include "plan/formats.h"
+#include "plan/request/formats.h"
 
 #include <cstring>
 #include <vector>
@@ -11,7 +11,7 @@ namespace gr::gpufft::engine::cpu {
 
 namespace {
 
-class identity_processor : public frame_processor
+class identity_processor : public processor
 {
 public:
     explicit identity_processor(const plan::identity_request& request)
@@ -48,7 +48,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<frame_processor> make_processor(const plan::identity_request& request)
+std::unique_ptr<processor> make_processor(const plan::identity_request& request)
 {
     return std::make_unique<identity_processor>(request);
 }

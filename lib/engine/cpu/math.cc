@@ -3,7 +3,7 @@
 #include "engine/cpu/loops.h"
 #include "engine/cpu/processors.h"
 #include "engine/cpu/samples.h"
-#include "plan/formats.h"
+#include "plan/request/formats.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,20 +12,14 @@ namespace gr::gpufft::engine::cpu {
 
 namespace {
 
-bool has_two_inputs(math_op op)
-{
-    return op == math_op::add || op == math_op::subtract || op == math_op::multiply ||
-           op == math_op::divide || op == math_op::dot;
-}
-
-bool gives_one_number(math_op op) { return op == math_op::length || op == math_op::dot; }
-
 template <typename Real>
-class math_processor : public frame_processor
+class math_processor : public processor
 {
 public:
     explicit math_processor(const plan::math_request& request)
         : d_size(request.size),
+          d_inputs(request.inputs()),
+          d_results(request.results()),
           d_op(request.op),
           d_exponent(request.exponent),
           d_format(plan::real_format(request.precision)),
@@ -37,18 +31,22 @@ public:
     void run(const batch& work) override
     {
         const std::size_t bytes = plan::traits(d_format).bytes;
-        const std::size_t results = gives_one_number(d_op) ? 1 : d_size;
         for (std::size_t frame = 0; frame < work.frames; ++frame) {
             const auto load = [&](const void* port, Real* scratch) {
                 const void* in = frame_at(port, frame, d_size * bytes);
                 return samples<Real>::view(d_format, in, d_size, scratch);
             };
             const Real* a = load(work.inputs[0], d_a.data());
-            const Real* b = has_two_inputs(d_op) ? load(work.inputs[1], d_b.data()) : a;
+            const Real* b = d_inputs == 2 ? load(work.inputs[1], d_b.data()) : a;
             compute(a, b, d_result.data());
-            void* out = frame_at(work.outputs[0], frame, results * bytes);
-            samples<Real>::store(d_result.data(), results, d_format, out);
+            void* out = frame_at(work.outputs[0], frame, d_results * bytes);
+            samples<Real>::store(d_result.data(), d_results, d_format, out);
         }
+    }
+
+    update prepare(const std::string& name, const plan::settings& all) override
+    {
+        return swapping(d_exponent, all.number(name));
     }
 
     std::string plan() const override { return "elementwise"; }
@@ -125,6 +123,8 @@ private:
     }
 
     std::size_t d_size;
+    std::size_t d_inputs;
+    std::size_t d_results;
     math_op d_op;
     double d_exponent;
     sample_format d_format;
@@ -135,7 +135,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<frame_processor> make_processor(const plan::math_request& request)
+std::unique_ptr<processor> make_processor(const plan::math_request& request)
 {
     return make_in_precision<math_processor>(request);
 }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "engine/cpu/loops.h"
-#include "engine/cpu/pipeline.h"
 #include "engine/cpu/samples.h"
-#include "plan/formats.h"
+#include "engine/cpu/step_sequence.h"
+#include "plan/request/formats.h"
 
 #include <cmath>
 #include <limits>
@@ -49,15 +49,8 @@ Real decibels_of(std::complex<Real> bin)
                                                : decibels<Real>(power));
 }
 
-/// The format of a port that carries bins in the given form.
-inline sample_format output_format(output form, precision numbers)
-{
-    return form == output::complex ? plan::complex_format(numbers)
-                                   : plan::real_format(numbers);
-}
-
 template <typename Sample>
-void append_store(pipeline& steps, std::size_t count, sample_format format)
+void append_store(step_sequence& steps, std::size_t count, sample_format format)
 {
     if (!samples<Sample>::is_native(format)) {
         steps.append<Sample, std::byte>(
@@ -67,9 +60,12 @@ void append_store(pipeline& steps, std::size_t count, sample_format format)
     }
 }
 
-/// Ends a pipeline of complex bins with the steps that give them their form and format.
+/// Appends the steps that give complex bins their form and format.
 template <typename Real>
-void append_output(pipeline& steps, std::size_t count, output form, precision numbers)
+void append_output(step_sequence& steps,
+                   std::size_t count,
+                   output form,
+                   precision numbers)
 {
     using complex = std::complex<Real>;
     const auto append_measure = [&](auto measure) {

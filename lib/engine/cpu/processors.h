@@ -7,20 +7,19 @@
 
 namespace gr::gpufft::engine::cpu {
 
-std::unique_ptr<frame_processor> make_processor(const plan::transform_request& request);
-std::unique_ptr<frame_processor> make_processor(const plan::convolution_request& request);
-std::unique_ptr<frame_processor> make_processor(const plan::filter_request& request);
-std::unique_ptr<frame_processor> make_processor(const plan::product_request& request);
-std::unique_ptr<frame_processor> make_processor(const plan::reorder_request& request);
-std::unique_ptr<frame_processor> make_processor(const plan::conversion_request& request);
-std::unique_ptr<frame_processor> make_processor(const plan::math_request& request);
-std::unique_ptr<frame_processor> make_processor(const plan::identity_request& request);
-
-std::unique_ptr<spectrum_averager> make_averager(const plan::spectrum_request& request);
+std::unique_ptr<processor> make_processor(const plan::transform_request& request);
+std::unique_ptr<processor> make_processor(const plan::convolution_request& request);
+std::unique_ptr<processor> make_processor(const plan::filter_request& request);
+std::unique_ptr<processor> make_processor(const plan::product_request& request);
+std::unique_ptr<processor> make_processor(const plan::reorder_request& request);
+std::unique_ptr<processor> make_processor(const plan::conversion_request& request);
+std::unique_ptr<processor> make_processor(const plan::math_request& request);
+std::unique_ptr<processor> make_processor(const plan::identity_request& request);
+std::unique_ptr<processor> make_processor(const plan::spectrum_request& request);
 
 /// Processor<double> for f64, and Processor<float> for every other precision.
 template <template <typename> class Processor, typename Request>
-std::unique_ptr<frame_processor> make_in_precision(const Request& request)
+std::unique_ptr<processor> make_in_precision(const Request& request)
 {
     if (request.precision == precision::f64) {
         return std::make_unique<Processor<double>>(request);

@@ -3,7 +3,7 @@
 #include "engine/cpu/loops.h"
 #include "engine/cpu/processors.h"
 #include "engine/cpu/samples.h"
-#include "plan/formats.h"
+#include "plan/request/formats.h"
 
 #include <vector>
 
@@ -12,21 +12,17 @@ namespace gr::gpufft::engine::cpu {
 namespace {
 
 template <typename Real>
-class product_processor : public frame_processor
+class product_processor : public processor
 {
 public:
     explicit product_processor(const plan::product_request& request)
         : d_size(request.size),
           d_conjugate(request.conjugate),
           d_format(plan::complex_format(request.precision)),
-          d_by(request.by.begin(), request.by.end()),
+          d_by(row_of(request.by)),
           d_a(d_size),
           d_b(d_size)
-    {
-        if (d_by.size() == 1) {
-            d_by.assign(d_size, complex(request.by[0]));
-        }
-    }
+    {}
 
     void run(const batch& work) override
     {
@@ -53,10 +49,21 @@ public:
         }
     }
 
+    update prepare(const std::string& name, const plan::settings& all) override
+    {
+        return swapping(d_by, row_of(all.complexes(name)));
+    }
+
     std::string plan() const override { return "elementwise"; }
 
 private:
     using complex = std::complex<Real>;
+
+    std::vector<complex> row_of(const plan::complex_values& by) const
+    {
+        return by.size() == 1 ? std::vector<complex>(d_size, complex(by[0]))
+                              : std::vector<complex>(by.begin(), by.end());
+    }
 
     std::size_t d_size;
     bool d_conjugate;
@@ -68,7 +75,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<frame_processor> make_processor(const plan::product_request& request)
+std::unique_ptr<processor> make_processor(const plan::product_request& request)
 {
     return make_in_precision<product_processor>(request);
 }

@@ -26,7 +26,7 @@ void bit_reverse_copy(const T* in, std::size_t count, T* out)
 }
 
 template <std::size_t SampleBytes>
-class reorder_processor : public frame_processor
+class reorder_processor : public processor
 {
 public:
     explicit reorder_processor(const plan::reorder_request& request) : d_request(request)
@@ -63,7 +63,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<frame_processor> make_processor(const plan::reorder_request& request)
+std::unique_ptr<processor> make_processor(const plan::reorder_request& request)
 {
     switch (request.precision) {
     case precision::f64:

@@ -3,7 +3,7 @@
 
 #include "engine/cpu/loops.h"
 #include "engine/cpu/numbers.h"
-#include "plan/formats.h"
+#include "plan/request/formats.h"
 
 namespace gr::gpufft::engine::cpu {
 

@@ -41,14 +41,20 @@ void rotate_axis(const axis_view& view, std::size_t first, const T* in, T* out)
     }
 }
 
-/// Multiplies an array by one weight for each row of the axis.
+/// Multiplies an array by one weight for each row of the axis, and negates the odd rows
+/// if 'alternating'.
 template <typename T>
-void weight_axis(const axis_view& view, const std::vector<double>& weights, T* values)
+void weight_axis(const axis_view& view,
+                 const std::vector<double>& weights,
+                 bool alternating,
+                 T* values)
 {
     for (std::size_t matrix = 0; matrix < view.matrices; ++matrix) {
         for (std::size_t row = 0; row < view.rows; ++row) {
+            const double weight =
+                alternating && row % 2 != 0 ? -weights[row] : weights[row];
             for (std::size_t column = 0; column < view.columns; ++column, ++values) {
-                *values = static_cast<T>(*values * weights[row]);
+                *values = static_cast<T>(*values * weight);
             }
         }
     }

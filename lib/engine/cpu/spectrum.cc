@@ -58,12 +58,12 @@ struct trace {
 
 /// Sample is real for a one-sided spectrum of real input.
 template <typename Sample>
-class averager : public spectrum_averager
+class averager : public processor
 {
 public:
     explicit averager(const plan::spectrum_request& request)
         : d_request(request),
-          d_bin_count(request.one_sided ? request.size / 2 + 1 : request.size),
+          d_bin_count(request.bins()),
           d_window(request.window.begin(), request.window.end()),
           d_transform(make_dft<Sample, complex>(request.size, false)),
           d_frame(request.size),
@@ -71,16 +71,16 @@ public:
           d_bins(request.size),
           d_smoothed(d_bin_count)
     {
-        d_request.window = std::vector<double>();
+        d_request.window = {};
         for (const detector kind : request.detectors) {
             d_traces.push_back({ kind, std::vector<double>(d_bin_count) });
         }
         averager::reset();
     }
 
-    void add(const batch& work, std::size_t hop) override
+    void run(const batch& work) override
     {
-        const std::size_t hop_bytes = hop * plan::traits(d_request.input).bytes;
+        const std::size_t hop_bytes = d_request.hop * plan::traits(d_request.input).bytes;
         std::size_t finished = 0;
         for (std::size_t frame = 0; frame < work.frames; ++frame) {
             fold(frame_at(work.inputs[0], frame, hop_bytes));
@@ -106,18 +106,23 @@ public:
                   std::numeric_limits<double>::quiet_NaN());
     }
 
-    void set_window(const std::vector<double>& window) override
+    update prepare(const std::string& name, const plan::settings& all) override
     {
-        d_window.assign(window.begin(), window.end());
+        if (name == "window") {
+            return swapping(
+                d_window,
+                std::vector<real>(all.reals(name).begin(), all.reals(name).end()));
+        }
+        if (name == "alpha") {
+            return swapping(d_request.alpha, all.number(name));
+        }
+        std::size_t& framed = name == "hop" ? d_request.hop : d_request.average;
+        return [this, &framed, wanted = all.whole(name)] {
+            if (std::exchange(framed, wanted) != wanted) {
+                start_average();
+            }
+        };
     }
-
-    void set_average(std::size_t average) override
-    {
-        d_request.average = average;
-        start_average();
-    }
-
-    void set_alpha(double alpha) override { d_request.alpha = alpha; }
 
     std::string plan() const override { return "spectrum on " + d_transform->plan(); }
 
@@ -201,7 +206,7 @@ private:
 };
 
 template <typename Real>
-std::unique_ptr<spectrum_averager> make_for(const plan::spectrum_request& request)
+std::unique_ptr<processor> make_for(const plan::spectrum_request& request)
 {
     if (request.one_sided && !plan::traits(request.input).is_complex) {
         return std::make_unique<averager<Real>>(request);
@@ -211,11 +216,9 @@ std::unique_ptr<spectrum_averager> make_for(const plan::spectrum_request& reques
 
 } // namespace
 
-std::unique_ptr<spectrum_averager> make_averager(const plan::spectrum_request& request)
+std::unique_ptr<processor> make_processor(const plan::spectrum_request& request)
 {
-    const bool in_double =
-        plan::traits(request.input).is_double || request.precision == precision::f64;
-    return in_double ? make_for<double>(request) : make_for<float>(request);
+    return request.is_double() ? make_for<double>(request) : make_for<float>(request);
 }
 
 } // namespace gr::gpufft::engine::cpu

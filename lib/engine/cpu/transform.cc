@@ -3,24 +3,25 @@
 #include "engine/cpu/numbers.h"
 #include "engine/cpu/processors.h"
 #include "engine/cpu/transform_steps.h"
-#include "plan/formats.h"
+#include "plan/request/formats.h"
 
 namespace gr::gpufft::engine::cpu {
 
 namespace {
 
 /// Feeds frames to the steps, joining and parting the split layout's ports on the way.
-class transform_processor : public frame_processor
+class transform_processor : public processor
 {
 public:
     explicit transform_processor(const plan::transform_request& request)
         : d_frame(plan_steps(request)),
-          d_split_input(is_split(request, d_frame.input_format)),
-          d_split_output(is_split(request, d_frame.output_format)),
+          d_input_format(request.input_format()),
+          d_output_format(request.output_format()),
+          d_split_input(is_split(request, d_input_format)),
+          d_split_output(is_split(request, d_output_format)),
           d_stride(request.stride != 0 ? request.stride : d_frame.input_samples),
-          d_input_bytes(d_stride * plan::traits(d_frame.input_format).bytes),
-          d_output_bytes(d_frame.output_samples *
-                         plan::traits(d_frame.output_format).bytes),
+          d_input_bytes(d_stride * plan::traits(d_input_format).bytes),
+          d_output_bytes(d_frame.output_samples * plan::traits(d_output_format).bytes),
           d_joined_input(d_split_input ? d_input_bytes : 0),
           d_joined_output(d_split_output ? d_output_bytes : 0)
     {}
@@ -40,6 +41,12 @@ public:
         }
     }
 
+    /// A zoom is nothing but its tables.
+    update prepare(const std::string& name, const plan::settings& all) override
+    {
+        return name == "band" ? update{} : d_frame.with_windows(all);
+    }
+
     std::string plan() const override { return d_frame.plan; }
 
 private:
@@ -50,7 +57,7 @@ private:
 
     const void* join(const batch& work, std::size_t frame)
     {
-        visit_number_type(d_frame.input_format, [&](auto number) {
+        visit_number_type(d_input_format, [&](auto number) {
             using number_type = decltype(number);
             auto* joined = reinterpret_cast<number_type*>(d_joined_input.data());
             for (std::size_t port = 0; port < 2; ++port) {
@@ -66,7 +73,7 @@ private:
     void part(const batch& work, std::size_t frame)
     {
         const std::size_t count = d_frame.output_samples;
-        visit_number_type(d_frame.output_format, [&](auto number) {
+        visit_number_type(d_output_format, [&](auto number) {
             using number_type = decltype(number);
             const auto* joined = reinterpret_cast<number_type*>(d_joined_output.data());
             for (std::size_t port = 0; port < 2; ++port) {
@@ -79,6 +86,8 @@ private:
     }
 
     transform_steps d_frame;
+    sample_format d_input_format;
+    sample_format d_output_format;
     bool d_split_input;
     bool d_split_output;
     std::size_t d_stride;
@@ -90,7 +99,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<frame_processor> make_processor(const plan::transform_request& request)
+std::unique_ptr<processor> make_processor(const plan::transform_request& request)
 {
     return std::make_unique<transform_processor>(request);
 }

@@ -11,14 +11,29 @@ namespace gr::gpufft::engine::cpu {
 namespace {
 
 /// Shifting an even length's bins is negating its odd samples, which a window does free.
-void move_shift_into_window(plan::transformed_axis& axis)
+bool shifts_by_window(const plan::transform_request& request,
+                      const plan::transformed_axis& axis)
 {
-    if (axis.shift && !axis.window.empty() && axis.window.size() % 2 == 0) {
-        for (std::size_t n = 1; n < axis.window.size(); n += 2) {
-            axis.window[n] = -axis.window[n];
+    return !request.inverse && axis.shift && !axis.window.empty() &&
+           request.shape[axis.index] % 2 == 0;
+}
+
+/// The product of the axes' windows; empty if none has one.
+template <typename Real>
+std::vector<Real> weights_for(const plan::transform_request& request,
+                              const plan::settings& live)
+{
+    std::vector<Real> product;
+    for (const auto& axis : request.axes) {
+        if (!axis.window.empty()) {
+            product.resize(size_of(request.shape), 1);
+            weight_axis({ request.shape, axis.index },
+                        live.reals(axis.window_setting()).all(),
+                        shifts_by_window(request, axis),
+                        product.data());
         }
-        axis.shift = false;
     }
+    return product;
 }
 
 template <typename Real>
@@ -27,29 +42,16 @@ class step_planner
 public:
     explicit step_planner(const plan::transform_request& request)
         : d_request(request), d_axes(request.axes), d_shape(request.shape)
-    {
-        if (!request.inverse) {
-            std::for_each(d_axes.begin(), d_axes.end(), move_shift_into_window);
-        }
-    }
+    {}
 
     transform_steps finish() &&
     {
-        const sample_format reals = plan::real_format(d_request.precision);
-        const sample_format complexes = plan::complex_format(d_request.precision);
-        switch (d_request.kind) {
-        case plan::transform_kind::complex:
-            plan_complex(complexes);
-            break;
-        case plan::transform_kind::real_to_full:
-            plan_complex(reals);
-            break;
-        case plan::transform_kind::real_to_half:
-            plan_real_to_half(reals);
-            break;
-        case plan::transform_kind::half_to_real:
-            plan_half_to_real(complexes, reals);
-            break;
+        if (d_request.kind == plan::transform_kind::real_to_half) {
+            plan_real_to_half();
+        } else if (d_request.kind == plan::transform_kind::half_to_real) {
+            plan_half_to_real();
+        } else {
+            plan_complex();
         }
         d_result.output_samples = size_of(d_shape);
         return std::move(d_result);
@@ -58,9 +60,9 @@ public:
 private:
     using complex = std::complex<Real>;
 
-    void plan_complex(sample_format input)
+    void plan_complex()
     {
-        load<complex>(input);
+        load<complex>();
         if (d_request.inverse) {
             shift();
         }
@@ -78,52 +80,44 @@ private:
         store_bins();
     }
 
-    void plan_real_to_half(sample_format input)
+    void plan_real_to_half()
     {
         const std::size_t halved = d_axes.back().index;
         const std::size_t length = d_shape[halved];
-        load<Real>(input);
+        load<Real>();
         transform(halved, length / 2 + 1, make_dft<Real, complex>(length, false));
         transform_complex_axes(d_axes.size() - 1);
         store_bins();
     }
 
-    void plan_half_to_real(sample_format input, sample_format output)
+    void plan_half_to_real()
     {
         const std::size_t halved = d_axes.back().index;
         const std::size_t length = d_shape[halved];
         d_shape[halved] = length / 2 + 1;
-        load<complex>(input);
+        load<complex>();
         transform_complex_axes(d_axes.size() - 1);
         transform(halved, length, make_dft<complex, Real>(length, true));
         scale<Real>();
-        append_store<Real>(d_result.steps, size_of(d_shape), output);
-        d_result.output_format = output;
-    }
-
-    /// The product of the axes' windows; empty if none has one.
-    std::vector<Real> weights() const
-    {
-        std::vector<Real> product;
-        for (const auto& axis : d_axes) {
-            if (!axis.window.empty()) {
-                product.resize(size_of(d_shape), 1);
-                weight_axis({ d_shape, axis.index }, axis.window, product.data());
-            }
-        }
-        return product;
+        append_store<Real>(d_result.steps, size_of(d_shape), d_request.output_format());
     }
 
     template <typename Sample>
-    void load(sample_format format)
+    void load()
     {
+        const sample_format format = d_request.input_format();
         const std::size_t count = size_of(d_shape);
-        d_result.input_format = format;
+        const auto window = std::make_shared<std::vector<Real>>(
+            weights_for<Real>(d_request, d_request.settings()));
         d_result.input_samples = count;
-        if (auto window = weights(); !window.empty()) {
+        d_result.with_windows = [window,
+                                 request = d_request](const plan::settings& live) {
+            return swapping(*window, weights_for<Real>(request, live));
+        };
+        if (!window->empty()) {
             d_result.steps.template append<void, Sample>(
-                count, [=, window = std::move(window)](const void* in, Sample* out) {
-                    samples<Sample>::load(format, in, window.data(), count, out);
+                count, [=](const void* in, Sample* out) {
+                    samples<Sample>::load(format, in, window->data(), count, out);
                 });
         } else if (!samples<Sample>::is_native(format)) {
             d_result.steps.template append<void, Sample>(
@@ -136,7 +130,7 @@ private:
     void shift()
     {
         for (const auto& axis : d_axes) {
-            if (axis.shift) {
+            if (axis.shift && !shifts_by_window(d_request, axis)) {
                 const axis_view view(d_shape, axis.index);
                 const std::size_t first = (view.rows + (d_request.inverse ? 0 : 1)) / 2;
                 d_result.steps.template append<complex, complex>(
@@ -191,11 +185,10 @@ private:
         scale<complex>();
         append_output<Real>(
             d_result.steps, size_of(d_shape), d_request.output, d_request.precision);
-        d_result.output_format = output_format(d_request.output, d_request.precision);
     }
 
     const plan::transform_request& d_request;
-    std::vector<plan::transformed_axis> d_axes;
+    const std::vector<plan::transformed_axis>& d_axes;
     std::vector<std::size_t> d_shape; ///< Of what the latest step gives.
     transform_steps d_result;
 };

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "engine/cpu/pipeline.h"
-#include "plan/requests.h"
+#include "engine/cpu/step_sequence.h"
+#include "engine/engine.h"
 
 #include <string>
 
@@ -10,10 +10,10 @@ namespace gr::gpufft::engine::cpu {
 
 /// All that a request does to a frame whose complex samples are interleaved.
 struct transform_steps {
-    pipeline steps;
+    step_sequence steps;
     std::string plan;
-    sample_format input_format{};
-    sample_format output_format{};
+    /// Prepares new windows, of the same lengths.
+    std::function<update(const plan::settings&)> with_windows;
     std::size_t input_samples = 0;
     std::size_t output_samples = 0;
 };

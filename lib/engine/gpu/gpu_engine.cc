@@ -2,9 +2,8 @@
 #include "engine/engine.h"
 
 #include "device/environment.h"
-#include "engine/gpu/fft_processors.h"
-#include "engine/gpu/gpu_averager.h"
-#include "engine/gpu/vector_processors.h"
+#include "engine/gpu/executor.h"
+#include "plan/programs/planner.h"
 
 namespace gr::gpufft::engine {
 
@@ -38,32 +37,17 @@ public:
     {}
 
     /// Plans again, with smaller clusters or none, for as long as the device refuses one.
-    template <class Make>
-    auto with_clusters_that_fit(const Make& make) const
+    std::unique_ptr<processor> make(const plan::request& request) override
     {
         for (device::limits limits = d_limits;;) {
             try {
-                return make(plan::cost_model(limits));
+                const plan::cost_model model(limits);
+                plan::route_planner routes(model);
+                return make_executor(*d_gpu, *d_stream, program_for(routes, request));
             } catch (const device::cluster_refused& refused) {
                 limits.cluster_blocks = refused.blocks / 2;
             }
         }
-    }
-
-    std::unique_ptr<frame_processor> make(const plan::frame_request& request) override
-    {
-        return with_clusters_that_fit([&](const plan::cost_model& model) {
-            return std::visit(
-                [&](const auto& which) { return make_processor(model, which); }, request);
-        });
-    }
-
-    std::unique_ptr<spectrum_averager>
-    make(const plan::spectrum_request& request) override
-    {
-        return with_clusters_that_fit([&](const plan::cost_model& model) {
-            return make_gpu_averager(*d_gpu, *d_stream, model, request);
-        });
     }
 
     std::unique_ptr<device::memory> allocate(std::size_t bytes) override
@@ -79,37 +63,6 @@ public:
     void zero(void* target, std::size_t bytes) override { d_stream->zero(target, bytes); }
 
 private:
-    using processor = std::unique_ptr<frame_processor>;
-
-    processor make_processor(const plan::cost_model& model,
-                             const plan::transform_request& request) const
-    {
-        plan::route_planner routes(model);
-        return make_gpu_processor(*d_gpu, *d_stream, plan_transform(routes, request));
-    }
-
-    processor make_processor(const plan::cost_model& model,
-                             const plan::convolution_request& request) const
-    {
-        plan::route_planner routes(model);
-        return make_gpu_processor(*d_gpu, *d_stream, plan_convolution(routes, request));
-    }
-
-    processor make_processor(const plan::cost_model& model,
-                             const plan::filter_request& request) const
-    {
-        plan::route_planner routes(model);
-        return make_gpu_processor(
-            *d_gpu, *d_stream, request, plan_filter(routes, request));
-    }
-
-    template <class VectorRequest>
-    processor make_processor(const plan::cost_model& /*model*/,
-                             const VectorRequest& request) const
-    {
-        return make_gpu_processor(*d_gpu, *d_stream, request);
-    }
-
     std::shared_ptr<device::device> d_gpu;
     std::shared_ptr<device::stream> d_stream;
     device::limits d_limits;

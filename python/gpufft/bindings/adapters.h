@@ -3,7 +3,7 @@
 
 #include "conversions.h"
 #include "gil.h"
-#include "plan/requests.h"
+#include "plan/request/requests.h"
 #include "stock_conversions.h"
 
 #include <gnuradio/gpufft/bluestein.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "conversions.h"
 
-#include "plan/requests.h"
+#include "plan/request/requests.h"
 
 #include <pybind11/numpy.h>
 

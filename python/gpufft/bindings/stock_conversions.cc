@@ -2,7 +2,7 @@
 #include "stock_conversions.h"
 
 #include "blocks/arguments.h"
-#include "plan/requests.h"
+#include "plan/request/requests.h"
 
 #include <pybind11/complex.h>
 #include <pybind11/stl.h>

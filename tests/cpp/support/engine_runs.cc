@@ -39,9 +39,9 @@ numbers with_typed_ports(device::device* gpu,
             stream->upload(address, host[i].data(), host[i].size() * sizeof(Real));
         }
         if (i < data.inputs.size()) {
-            ports.inputs.at(i) = address;
+            ports.inputs.push_back(address);
         } else {
-            ports.outputs.at(i - data.inputs.size()) = address;
+            ports.outputs.push_back(address);
         }
     }
     work(ports);

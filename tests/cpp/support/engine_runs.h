@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/engine.h"
-#include "plan/planner.h"
+#include "plan/programs/planner.h"
 
 #include <functional>
 #include <string>
@@ -34,6 +34,29 @@ numbers with_ports(device::device* gpu,
                    device::stream* stream,
                    const port_data& data,
                    const std::function<void(const engine::batch&)>& work);
+
+/// The same batch, with every port moved on.
+inline engine::batch
+advanced(engine::batch work, std::size_t input_bytes, std::size_t output_bytes)
+{
+    for (const void*& input : work.inputs) {
+        input = static_cast<const char*>(input) + input_bytes;
+    }
+    for (void*& output : work.outputs) {
+        output = static_cast<char*>(output) + output_bytes;
+    }
+    return work;
+}
+
+/// Of a tick on each input, and of a result on each output.
+inline std::size_t input_bytes(const plan::program& program)
+{
+    return program.framing.inputs.at(0).bytes();
+}
+inline std::size_t output_bytes(const plan::program& program)
+{
+    return program.framing.outputs.at(0).bytes();
+}
 
 /// Checks the cases on every core, and fails with all that went wrong. A case gives its
 /// error as a share of its bound; the worst is printed.

@@ -74,7 +74,7 @@ plan::convolution_request convolution(std::size_t size, bool fixed, bool correla
 
 } // namespace
 
-std::vector<kernel_case<plan::frame_request>> frame_cases()
+std::vector<kernel_case<plan::request>> frame_cases()
 {
     const change inverse = with(&request::inverse, true);
     const change f64 = with(&request::precision, precision::f64);
@@ -143,12 +143,13 @@ std::vector<kernel_case<plan::spectrum_request>> spectrum_cases()
     const auto f32 = precision::f32;
     return {
         { "fused",
-          { 64, sample_format::cf32, f32, window_of(64), 70, all, false, true } },
+          { 64, sample_format::cf32, f32, window_of(64), 32, 70, all, false, true } },
         { "polyphase by bluestein",
           { 37,
             sample_format::rf32,
             f32,
             window_of(111),
+            18,
             3,
             mean,
             true,
@@ -156,9 +157,10 @@ std::vector<kernel_case<plan::spectrum_request>> spectrum_cases()
             true,
             0.25 } },
         { "long",
-          { 1200, sample_format::cf64, precision::f64, window_of(1200), 5, all },
+          { 1200, sample_format::cf64, precision::f64, window_of(1200), 600, 5, all },
           true },
-        { "cluster", { 32768, sample_format::cf32, f32, window_of(32768), 3, mean } },
+        { "cluster",
+          { 32768, sample_format::cf32, f32, window_of(32768), 16384, 3, mean } },
     };
 }
 
@@ -168,17 +170,6 @@ device::limits limits_for(device::limits real, bool cramped)
         real.shared_bytes_per_block = 3 << 10;
     }
     return real;
-}
-
-plan::program program_for(plan::route_planner& routes, const plan::frame_request& request)
-{
-    if (const auto* transform = std::get_if<plan::transform_request>(&request)) {
-        return plan_transform(routes, *transform);
-    }
-    if (const auto* filter = std::get_if<plan::filter_request>(&request)) {
-        return plan_filter(routes, *filter).blocks;
-    }
-    return plan_convolution(routes, std::get<plan::convolution_request>(request));
 }
 
 } // namespace gr::gpufft::test

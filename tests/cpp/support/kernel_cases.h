@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "plan/planner.h"
+#include "plan/programs/planner.h"
 
 #include <string>
 #include <vector>
@@ -17,13 +17,9 @@ struct kernel_case {
     bool cramped = false;
 };
 
-std::vector<kernel_case<plan::frame_request>> frame_cases();
+std::vector<kernel_case<plan::request>> frame_cases();
 std::vector<kernel_case<plan::spectrum_request>> spectrum_cases();
 
 device::limits limits_for(device::limits real, bool cramped);
-
-/// For a transform, a convolution or a filter.
-plan::program program_for(plan::route_planner& routes,
-                          const plan::frame_request& request);
 
 } // namespace gr::gpufft::test

@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// Adds up the rows that groups of frames have left, in f64 and in order, and hands each
+// finished average to a store stage.
+
+#include "accumulate.h"
+#include "stores.h"
+
+namespace gr::gpufft::kernels {
+
+/// A thread's bins: Each of them, since finding an average's groups costs more than
+/// adding them.
+template <int Bins, int Each>
+struct bin_share {
+    static constexpr int bins = Bins;
+    static constexpr int team = (Bins + Each - 1) / Each;
+
+    /// body(slot, bin)
+    template <class Body>
+    GPUFFT_INLINE void for_each(const Body& body) const
+    {
+        GPUFFT_UNROLL
+        for (int slot = 0; slot < Each; ++slot) {
+            const position bin = position::under(team, member) + slot * team;
+            if (bin.below(Bins)) {
+                body(slot, bin);
+            }
+        }
+    }
+
+    struct numbers {
+        double at[Each];
+    };
+
+    int member;
+};
+
+/// One average's total, by Rule, of rows of real Samples.
+template <class Sample, class Rule>
+struct row_total {
+    /// A launch reads one carried average and writes another, as its threads have no
+    /// order.
+    struct parameters {
+        const Sample* groups;
+        Sample* carried_group;
+        const double* carried_in;
+        double* carried_out;
+    };
+
+    /// Adds the groups that the run finishes, and carries what it leaves unfinished.
+    template <class Share>
+    static GPUFFT_INLINE typename Share::numbers
+    of(const parameters& given, const averaging_run& run, int64 index, Share mine)
+    {
+        const int64 frames = run.end_frame - index * run.average;
+        const int64 start = index * run.groups_per_average - run.first_group;
+        const int64 end = start + (frames >= run.average ? run.groups_per_average
+                                                         : frames / run.group_frames);
+        typename Share::numbers totals;
+        mine.for_each([&](int slot, position bin) {
+            totals.at[slot] =
+                start < 0 ? *bin.in(given.carried_in) : Rule::template none<double>();
+        });
+        for (int64 group = start < 0 ? 0 : start; group < end; ++group) {
+            mine.for_each([&](int slot, position bin) {
+                const Sample entry = *bin.in(given.groups + group * Share::bins);
+                totals.at[slot] = Rule::add(totals.at[slot], decode<double>(entry).re);
+            });
+        }
+        if (frames < run.average) {
+            mine.for_each([&](int slot, position bin) {
+                *bin.in(given.carried_out) = totals.at[slot];
+                if (frames % run.group_frames != 0) {
+                    *bin.in(given.carried_group) =
+                        *bin.in(given.groups + end * Share::bins);
+                }
+            });
+        }
+        return totals;
+    }
+};
+
+/// The averages that one thread takes: every 'lanes'th.
+template <class Share>
+struct average_walk {
+    /// body(index)
+    template <class Body>
+    GPUFFT_INLINE void for_each(const Body& body) const
+    {
+        GPUFFT_ROLLED_LOOP
+        for (int64 index = lane; index * run.average < run.end_frame; index += lanes) {
+            body(index);
+        }
+    }
+
+    /// Stores value(slot, bin) for each bin, if the run finishes that average.
+    template <class Sink, class Value>
+    GPUFFT_INLINE void
+    finish(const typename Sink::parameters& given, int64 index, const Value& value) const
+    {
+        if (index < run.finished) {
+            const Sink sink(given,
+                            place{ static_cast<unsigned>(index), 0, 0, 0, 0, 0, true });
+            mine.for_each([&](int slot, position bin) {
+                sink(bin, { static_cast<typename Sink::real>(value(slot, bin)), 0 });
+            });
+        }
+    }
+
+    const averaging_run& run;
+    Share mine;
+    int lane;
+    int lanes;
+};
+
+/// An output that is each total as it stands.
+template <class Total, class Sink>
+struct total_trace {
+    struct parameters {
+        typename Total::parameters total;
+        typename Sink::parameters sink;
+    };
+
+    template <class Walk>
+    static GPUFFT_INLINE void run(const parameters& given, const Walk& walk)
+    {
+        walk.for_each([&](int64 index) {
+            const auto totals = Total::of(given.total, walk.run, index, walk.mine);
+            walk.template finish<Sink>(
+                given.sink, index, [&](int slot, position) { return totals.at[slot]; });
+        });
+    }
+};
+
+/// An output that is each sum over its frames, smoothed. Unless alpha is 1, that takes a
+/// single lane.
+template <class Total, class Sink, bool FromZero>
+struct mean_trace {
+    struct parameters {
+        typename Total::parameters total;
+        typename Sink::parameters sink;
+        const double* smoothed_in; ///< Where it is not finite, smoothing starts afresh.
+        double* smoothed_out;
+        alignas(8) int is_first; ///< There is no 'smoothed_in' yet.
+        double alpha;
+        double per_frame; ///< 1 / average.
+    };
+
+    template <class Walk>
+    static GPUFFT_INLINE void run(const parameters& given, const Walk& walk)
+    {
+        typename decltype(walk.mine)::numbers smoothed;
+        walk.mine.for_each([&](int slot, position bin) {
+            smoothed.at[slot] =
+                given.is_first != 0 ? infinity() : *bin.in(given.smoothed_in);
+        });
+        walk.for_each([&](int64 index) {
+            const auto sums = Total::of(given.total, walk.run, index, walk.mine);
+            walk.template finish<Sink>(given.sink, index, [&](int slot, position bin) {
+                double& level = smoothed.at[slot];
+                level = smooth(given, level, mean_of(given, walk.run, sums.at[slot]));
+                if (index == walk.run.finished - 1) {
+                    *bin.in(given.smoothed_out) = level;
+                }
+                return level;
+            });
+        });
+    }
+
+private:
+    static GPUFFT_INLINE double smooth(const parameters& given, double old, double mean)
+    {
+        const bool finite = old * 0 == 0;
+        if (given.alpha == 1 || (!finite && !FromZero)) {
+            return mean;
+        }
+        return fused(given.alpha, mean, finite ? (1 - given.alpha) * old : 0);
+    }
+
+    /// An f32 result cannot tell the cheaper quotient from the exact one.
+    static GPUFFT_INLINE double
+    mean_of(const parameters& given, const averaging_run& run, double sum)
+    {
+        return sizeof(typename Sink::real) == sizeof(float)
+                   ? sum * given.per_frame
+                   : sum / static_cast<double>(run.average);
+    }
+};
+
+/// Each of Traces is one output.
+template <class Share, int Threads, class... Traces>
+struct average_kernel {
+    struct arguments {
+        typename stage_list<Traces...>::parameters traces;
+        averaging_run run;
+        alignas(8) int lanes; ///< Threads for each bin.
+    };
+
+    static GPUFFT_INLINE void run(const arguments& given)
+    {
+        const unsigned thread = block_index() * Threads + thread_index();
+        const average_walk<Share> walk{ given.run,
+                                        { static_cast<int>(thread % Share::team) },
+                                        static_cast<int>(thread / Share::team),
+                                        given.lanes };
+        if (walk.lane < walk.lanes) {
+            stage_list<Traces...>{}.for_each(
+                given.traces,
+                [&](auto trace, const auto& its) { decltype(trace)::run(its, walk); });
+        }
+    }
+};
+
+} // namespace gr::gpufft::kernels

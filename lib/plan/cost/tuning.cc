@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "plan/cost/tuning.h"
+
+#include "plan/factors.h"
+
+#include <map>
+
+namespace gr::gpufft::plan {
+
+namespace {
+
+/// Throws std::out_of_range if a tuning is older than one of the weights.
+weights weights_named(const std::map<std::string, double>& measured)
+{
+    weights all;
+    for (const auto& [name, member] : all_weights) {
+        all.*member = measured.at(name);
+    }
+    return all;
+}
+
+} // namespace
+
+std::optional<task_class> class_of(const line_task& task)
+{
+    if (!is_power_of_two(task.length) || task.in.columns != 0 || task.out.columns != 0 ||
+        task.only_radix != 0 || task.permuted) {
+        return std::nullopt;
+    }
+    return task_class{ task.length,
+                       task.element_bytes(),
+                       task.transforms,
+                       task.look_ups,
+                       task.accumulators,
+                       task.in.sample_bytes,
+                       static_cast<int>(task.out.staged) };
+}
+
+tuning tuning_for(const std::string& architecture)
+{
+    static const std::vector<tuning> measured{
+#include "plan/cost/tunings.inc"
+    };
+    for (const tuning& entry : measured) {
+        if (entry.architecture == architecture) {
+            return entry;
+        }
+    }
+    return { architecture, measured.front().weights, {} };
+}
+
+} // namespace gr::gpufft::plan

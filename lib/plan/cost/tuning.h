@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "plan/cost/line_plan.h"
+#include "plan/cost/weights.h"
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace gr::gpufft::plan {
+
+/// What sets a task apart in the table of measured plans: its length, bytes per element,
+/// transforms, look-ups, accumulators, bytes per input sample, and staging of the output.
+using task_class = std::array<int, 7>;
+
+/// Only rows whose length is a power of two have a class. They are few, most work comes
+/// down to them, and their best plans differ by less than the cost model can tell.
+std::optional<task_class> class_of(const line_task& task);
+
+/// What gpufft-tune has measured on one architecture.
+struct tuning {
+    std::string architecture;
+    plan::weights weights;
+    std::vector<std::pair<task_class, line_plan>> fastest;
+};
+
+/// An architecture that has not been measured borrows the first one's weights.
+tuning tuning_for(const std::string& architecture);
+
+} // namespace gr::gpufft::plan

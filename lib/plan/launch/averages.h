@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "plan/launch/program.h"
+#include "plan/request/formats.h"
+
+/// The launch that finishes averages: see kernels/averages.h.
+namespace gr::gpufft::plan {
+
+/// How each average is cut into groups of frames.
+struct grouping {
+    std::size_t most_frames = 1;
+
+    std::size_t frames(const slice& now) const
+    {
+        return std::min(most_frames, now.count);
+    }
+    /// That a slice touches.
+    std::size_t groups(const slice& now) const;
+    /// kernels::averaging_run.
+    argument_list run() const;
+};
+
+/// A row of totals for each group in a slice, and one for a group that a slice has cut.
+struct group_rows {
+    /// Rows in scratch memory.
+    group_rows(const grouping& cuts, sample_format real, std::size_t bins);
+
+    region_ptr groups;
+    region_ptr carried;
+    std::string sample; ///< The type of an entry.
+    std::size_t bins;
+};
+
+/// kernels::row_total.
+stage total_of(const group_rows& rows, const char* rule);
+
+/// kernels::mean_trace. It is smoothed by the setting "alpha", if 'smoothed'.
+stage mean_trace(const group_rows& rows,
+                 const stage& sink,
+                 bool smoothed,
+                 bool from_zero);
+
+/// Appends the launch that makes each of the traces. With 'smoothed', a thread takes all
+/// of a slice's averages in turn unless the setting "alpha" is 1.
+void add_averages(program& whole,
+                  const grouping& cuts,
+                  std::size_t bins,
+                  const std::vector<stage>& traces,
+                  bool smoothed);
+
+} // namespace gr::gpufft::plan

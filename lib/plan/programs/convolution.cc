@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "plan/programs/planner.h"
+
+#include "plan/launch/axis_launches.h"
+#include "plan/launch/port_stages.h"
+#include "plan/launch/tables.h"
+
+#include <algorithm>
+
+namespace gr::gpufft::plan {
+
+namespace {
+
+constexpr std::size_t shortest_filter_block = 1024;
+
+/// Correlating with b is convolving with conj(b[-n]).
+complex_vector for_correlation(complex_vector reference)
+{
+    std::reverse(reference.begin() + 1, reference.end());
+    for (auto& value : reference) {
+        value = std::conj(value);
+    }
+    return reference;
+}
+
+} // namespace
+
+program plan_convolution(route_planner& routes, const convolution_request& request)
+{
+    const std::size_t size = request.size;
+    const sample_format in = complex_format(request.precision);
+    const sample_format out = format_of(request.output, request.precision);
+    const method how = request.reference.empty() ? method::convolving : method::filtering;
+
+    axis_job job;
+    job.length = size;
+    job.is_double = traits(in).is_double;
+    job.in = { bytes_of(in), size };
+    job.out = { bytes_of(out), size };
+    auto found = routes.exact(job, how, size);
+    const route way = found ? *found : routes.padded(job, how, 2 * size - 1).value();
+
+    axis_ends ends{ load_stage(job.is_double, { input_port(0), in, size }),
+                    detected(store_stage(job.is_double, { output_port(0), out, size }),
+                             request.output) };
+    if (how == method::convolving) {
+        ends.operand = nest("periodic",
+                            load_stage(job.is_double, { input_port(1), in, size }),
+                            size,
+                            way.length,
+                            request.correlate);
+        ends.sink =
+            nest("scaled", ends.sink).owning({ 1 / static_cast<double>(way.length) });
+    } else {
+        const auto in_time = [correlate = request.correlate,
+                              length = way.length](const settings& live) {
+            const complex_vector& period = live.complexes("reference").all();
+            return extend_periodically(correlate ? for_correlation(period) : period,
+                                       length);
+        };
+        ends.filter = table_maker(job.is_double).filter(in_time, way.split, "reference");
+    }
+    program whole(request);
+    add_axis(whole, job, way, ends);
+    return whole;
+}
+
+program plan_filter(route_planner& routes, const filter_request& request)
+{
+    const std::size_t taps = request.taps.size();
+    const std::size_t decimation = request.decimation;
+    const int bytes = bytes_of(request.format);
+    const auto outputs_of = [&](std::size_t length) {
+        return (length - taps) / decimation + 1;
+    };
+
+    // Longer blocks waste less on overlap, but four times the taps has most of that gain
+    // and still spreads a small batch over the device.
+    std::size_t length = shortest_filter_block;
+    while (length < 4 * taps && (length < 2 * taps || length < max_points)) {
+        length *= 2;
+    }
+    axis_job job;
+    job.length = length;
+    job.hops = true;
+    job.in = { bytes, length };
+    job.out = { bytes, outputs_of(length) };
+    const route way = routes.exact(job, method::filtering, length).value();
+
+    const std::size_t hop = outputs_of(length) * decimation;
+    const measure inputs = [=](const slice& now) {
+        return (now.frames - 1) * decimation + taps;
+    };
+    axis_ends ends{
+        nest("overlapped", load_stage(false, { input_port(0), request.format, 0 }, hop))
+            .owning({ hop, inputs }),
+        nest("to_filter_output", "float", traits(request.format).name, decimation)
+            .owning(
+                { output_port(0), outputs_of(length), measure(&slice::frames), taps - 1 })
+    };
+    ends.filter = table_maker(false).filter(
+        [](const settings& live) { return live.complexes("taps").all(); },
+        way.split,
+        "taps");
+
+    program whole(request);
+    whole.frames_per_unit = outputs_of(length);
+    add_axis(whole, job, way, ends);
+    whole.description = "overlap-save of " + whole.description;
+    return whole;
+}
+
+} // namespace gr::gpufft::plan

@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "plan/programs/planner.h"
+
+#include "plan/programs/vector_parts.h"
+
+#include <algorithm>
+#include <map>
+
+namespace gr::gpufft::plan {
+
+namespace {
+
+/// How a frame is cut into segments, and a segment into lanes.
+struct division {
+    explicit division(std::size_t size)
+    {
+        constexpr std::size_t usual_segment = 16384, max_segments = 1024;
+        const std::size_t wanted = std::min(divide_up(size, usual_segment), max_segments);
+        length = round_up(divide_up(size, wanted), vector_threads);
+        segments = divide_up(size, length);
+        // Enough lanes to read whole sectors, then 32 samples or more for each.
+        const std::size_t least =
+            std::max(std::min<std::size_t>(size / 8, 16), size / 32);
+        lanes <<= floor_log2(std::clamp<std::size_t>(least, 1, vector_threads));
+    }
+
+    std::size_t segments = 1;
+    std::size_t length = 1;
+    std::size_t lanes = 1;
+};
+
+program plan_reduction(const math_request& request, const std::string& result)
+{
+    const format_traits& format = traits(real_format(request.precision));
+    const bool is_dot = request.op == math_op::dot;
+    const char* const sum = format.is_double && !is_dot ? "ranged_sum" : "plain_sum";
+    const division cuts(request.size);
+    const region_ptr partials =
+        cuts.segments > 1 ? scratch(cuts.segments * kernels::partial_bytes) : nullptr;
+
+    program whole(request);
+    const auto add_pass = [&](const std::string& summing,
+                              const std::string& giving,
+                              std::size_t groups) {
+        add_vector_launch(
+            whole,
+            "reduce.h",
+            nest("reduce", format.name, sum, "summing::" + summing, "giving::" + giving)
+                .owning(vector_batch(whole, request.size))
+                .owning({ partials, cuts.segments, cuts.length, cuts.lanes }),
+            groups,
+            vector_threads / cuts.lanes,
+            std::size_t{ vector_threads } * kernels::partial_bytes);
+    };
+    const char* samples = is_dot ? "two_inputs" : "one_input";
+    if (cuts.segments == 1) {
+        whole.description = result + ": one pass, summed in f64";
+        add_pass(samples, result, 1);
+        return whole;
+    }
+    whole.description = result + ": two passes over " + std::to_string(cuts.segments) +
+                        " segments, summed in f64";
+    add_pass(samples, "partial", cuts.segments);
+    add_pass("partials", result, request.op == math_op::normalize ? cuts.segments : 1);
+    return whole;
+}
+
+/// As the kernels' enums spell it.
+std::string kernel_name(const math_request& request)
+{
+    static const std::map<math_op, const char*> names{
+        { math_op::exp, "exp" },           { math_op::log, "log" },
+        { math_op::log1p, "log1p" },       { math_op::cos, "cos" },
+        { math_op::sin, "sin" },           { math_op::tanh, "tanh" },
+        { math_op::pow, "pow" },           { math_op::sqrt, "sqrt" },
+        { math_op::round, "round" },       { math_op::floor, "floor" },
+        { math_op::ceil, "ceil" },         { math_op::erf, "erf" },
+        { math_op::recip, "recip" },       { math_op::length, "length" },
+        { math_op::add, "add" },           { math_op::normalize, "normalized" },
+        { math_op::subtract, "subtract" }, { math_op::multiply, "multiply" },
+        { math_op::divide, "divide" },     { math_op::dot, "dot" },
+    };
+    return request.squares() ? "square" : names.at(request.op);
+}
+
+} // namespace
+
+program plan_vector(const math_request& request)
+{
+    const std::string name = kernel_name(request);
+    if (request.op == math_op::length || request.op == math_op::normalize ||
+        request.op == math_op::dot) {
+        return plan_reduction(request, name);
+    }
+    const format_traits& format = traits(real_format(request.precision));
+    return plan_elementwise(
+        request,
+        "math",
+        nest("operations::math",
+             format.name,
+             real_name(format.is_double),
+             "operations::function::" + name)
+            .owning({ name == "pow" ? argument::setting("exponent") : argument(0) }));
+}
+
+} // namespace gr::gpufft::plan

@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "plan/factors.h"
+#include "plan/request/formats.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace gr::gpufft::plan {
+
+/// What one port carries: an input in each tick, or an output in each result.
+struct port_shape {
+    port_shape(sample_format format, std::size_t count)
+        : sample_bytes(traits(format).bytes), samples(count)
+    {}
+
+    /// An output of up to 'most' records for each result, as many as the processor says.
+    /// It writes their number as a std::uint64_t, and the records behind that.
+    static port_shape counted(std::size_t record_bytes, std::size_t most)
+    {
+        port_shape port(sample_format::ri8, most);
+        port.sample_bytes = record_bytes;
+        port.is_counted = true;
+        return port;
+    }
+
+    std::size_t bytes() const
+    {
+        const std::size_t all = samples * sample_bytes;
+        return is_counted ? count_bytes + round_up(all, count_bytes) : all;
+    }
+
+    static constexpr std::size_t count_bytes = sizeof(std::uint64_t);
+
+    std::size_t sample_bytes;
+    std::size_t samples;
+    bool is_counted = false;
+};
+
+/// How a request cuts its streams. All inputs move on together, a tick at a time. Frame j
+/// is the 'length' ticks from j * hop, and every 'count' frames make one result on each
+/// output. Where frames neither overlap nor leave gaps, a tick is a whole frame.
+struct framing {
+    std::vector<port_shape> inputs;
+    std::vector<port_shape> outputs;
+    std::size_t length = 1;
+    std::size_t hop = 1;
+    std::size_t count = 1;
+    /// Ticks of zeros before the stream.
+    std::size_t lead = 0;
+    /// Samples at the end of each tick that are never read. The last tick may lack them.
+    std::size_t padding = 0;
+    /// Ticks that a batch needs to be efficient, where that is more than a frame.
+    std::size_t efficient_length = 0;
+    /// The inputs are the two parts of one complex stream.
+    bool is_split = false;
+    /// The kernels read a little at a time, and would wait for the link each time.
+    bool reads_piecemeal = false;
+
+    std::size_t frames_in(std::size_t ticks) const
+    {
+        return ticks < length ? 0 : (ticks - length) / hop + 1;
+    }
+
+    /// That so many frames, at least one, read.
+    std::size_t ticks_of(std::size_t frames) const { return (frames - 1) * hop + length; }
+};
+
+} // namespace gr::gpufft::plan

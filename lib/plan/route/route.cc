@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "plan/route/route.h"
+
+#include "plan/factors.h"
+#include "plan/keep_lowest.h"
+#include "plan/request/algorithms.h"
+#include "plan/route/cluster.h"
+
+#include <algorithm>
+
+namespace gr::gpufft::plan {
+
+namespace {
+
+using factor_list = std::vector<std::size_t>;
+
+constexpr std::size_t paddings_tried = 8;
+constexpr std::size_t split_paddings_tried = 3;
+constexpr std::size_t shortest_split = 1024; // Anything shorter fits a block.
+constexpr std::size_t shortest_triple_split = 1 << 18;
+
+/// The most even ways to write the length as two or three factors, preferring those
+/// whose rows stay aligned.
+std::vector<factor_list>
+splits(std::size_t length, int parts, int only_radix, std::size_t count)
+{
+    auto factors = divisors(length);
+    const auto unusable = [&](std::size_t factor) {
+        return factor == 1 || factor == length ||
+               (only_radix == 4 && prime_factors(factor).size() % 2 != 0);
+    };
+    factors.erase(std::remove_if(factors.begin(), factors.end(), unusable),
+                  factors.end());
+
+    std::vector<factor_list> found;
+    for (const std::size_t first : factors) {
+        const std::size_t rest = length / first;
+        if (parts == 2) {
+            found.push_back({ first, rest });
+        }
+        for (const std::size_t second : factors) {
+            if (parts == 3 && second < rest && rest % second == 0) {
+                found.push_back({ first, second, rest / second });
+            }
+        }
+    }
+    keep_lowest(found, count, [](const factor_list& split) {
+        const auto [least, most] = std::minmax_element(split.begin(), split.end());
+        return static_cast<double>(*most) / static_cast<double>(*least) *
+               (split.back() % 4 == 0 ? 1 : 2) * (split.back() == *most ? 1 : 2);
+    });
+    return found;
+}
+
+/// A few padded lengths that are short and have cheap factors, and the power of two.
+factor_list padded_lengths(std::size_t least)
+{
+    std::size_t power_of_two = 1;
+    while (power_of_two < least) {
+        power_of_two *= 2;
+    }
+    auto lengths = smooth_numbers(least, std::min(power_of_two - 1, least + least / 3));
+    keep_lowest(lengths, paddings_tried, [](std::size_t length) {
+        double roughness = 1;
+        for (const std::size_t prime : prime_factors(length)) {
+            roughness += 0.012 * static_cast<double>(prime - 2);
+        }
+        return static_cast<double>(length) * roughness;
+    });
+    lengths.push_back(power_of_two);
+    return lengths;
+}
+
+route direct_route(const axis_job& job)
+{
+    constexpr int threads = 256;
+    line_choice choice{ tasks_of(job, method::mixed_radix, { job.length }).front(), {} };
+    choice.plan.radices = { 1 };
+    choice.plan.team = std::min(static_cast<int>(job.length), threads);
+    choice.plan.lines = threads / choice.plan.team;
+    return { method::direct, job.length, { job.length }, { choice } };
+}
+
+} // namespace
+
+void keep_cheaper(std::optional<route>& best, std::optional<route> other)
+{
+    if (other && (!best || other->cycles < best->cycles)) {
+        best = std::move(other);
+    }
+}
+
+std::optional<route>
+route_planner::with_split(const axis_job& job, method how, const factor_list& split)
+{
+    route found{ how, product(split), split, {} };
+    for (const line_task& task : tasks_of(job, how, split)) {
+        const auto& choice = d_lines.choose(task);
+        if (!choice) {
+            return std::nullopt;
+        }
+        found.passes.push_back(*choice);
+        found.cycles += choice->cycles * static_cast<double>(found.length);
+    }
+    if (how == method::rader) {
+        // Its bank conflicts depend on the prime, and the best-looking plan tends to
+        // disappoint. Without shared memory, each permuted sample costs a whole sector.
+        const bool scattered = (split.size() > 1 || job.inner > 1) && job.inner < 4;
+        found.cycles *= scattered ? 2 : 1.15;
+    }
+    return found;
+}
+
+std::optional<route>
+route_planner::exact(const axis_job& job, method how, std::size_t length)
+{
+    if (largest_prime_factor(length) > max_prime_radix) {
+        return std::nullopt;
+    }
+    auto best = with_split(job, how, { length });
+    const bool settled = best && job.inner == 1;
+    if (settled || job.accumulators != 0 || (best && length < shortest_split)) {
+        return best;
+    }
+    if (how == method::mixed_radix) {
+        keep_cheaper(best, cluster_route(d_lines, job));
+    }
+    for (const int parts : { 2, 3 }) {
+        if (parts == 2 || !best || length >= shortest_triple_split) {
+            for (const auto& split :
+                 splits(length, parts, only_radix_of(job.algorithm), d_splits_tried)) {
+                keep_cheaper(best, with_split(job, how, split));
+            }
+        }
+    }
+    return best;
+}
+
+std::optional<route>
+route_planner::padded(const axis_job& job, method how, std::size_t least)
+{
+    const factor_list lengths = padded_lengths(least);
+    std::optional<route> best;
+    for (const std::size_t length : lengths) {
+        keep_cheaper(best, with_split(job, how, { length }));
+    }
+    if (best && job.inner == 1) {
+        return best;
+    }
+    // Splits take long to search, and memory bounds them: the best few lengths will do.
+    for (std::size_t i = 0; i < lengths.size(); ++i) {
+        if (i < split_paddings_tried ||
+            (i + 1 == lengths.size() && lengths[i] < lengths.front() / 5 * 6)) {
+            keep_cheaper(best, exact(job, how, lengths[i]));
+        }
+    }
+    return best;
+}
+
+std::optional<route> route_planner::transform(const axis_job& job)
+{
+    const std::size_t n = job.length;
+    if (job.zoom_points != 0) {
+        return padded(job, method::bluestein, n + job.zoom_points - 1);
+    }
+    // Staging a real transform's bins needs room for them all.
+    const std::size_t bluestein_least = std::max(2 * n - 2, n);
+    switch (job.algorithm) {
+    case algorithm::direct:
+        return direct_route(job);
+    case algorithm::bluestein:
+        return padded(job, method::bluestein, bluestein_least);
+    case algorithm::rader:
+        if (auto unpadded = exact(job, method::rader, n - 1)) {
+            return unpadded;
+        }
+        return padded(job, method::rader, 2 * n - 3);
+    default:
+        break;
+    }
+    auto best = exact(job, method::mixed_radix, n);
+    if (!best) {
+        best = padded(job, method::bluestein, bluestein_least);
+        if (is_prime(n) && job.accumulators == 0) {
+            keep_cheaper(best, exact(job, method::rader, n - 1));
+        }
+    }
+    return best;
+}
+
+} // namespace gr::gpufft::plan

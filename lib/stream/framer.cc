@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "stream/framer.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace gr::gpufft::stream {
+
+namespace {
+
+/// From here on, a chunk for each frame costs less than uploading the gaps between them.
+constexpr std::size_t wide_gap_bytes = 256 << 10;
+
+std::size_t gap_of(const plan::framing& cuts)
+{
+    return cuts.hop - std::min(cuts.hop, cuts.length);
+}
+
+} // namespace
+
+framer::framer(const plan::framing& cuts, bool gap_first, bool on_device)
+    : d_cuts(cuts),
+      d_gap_first(gap_first),
+      d_on_device(on_device),
+      d_held(cuts.lead),
+      d_gap(gap_first ? gap_of(cuts) : 0)
+{}
+
+cut framer::next(const offer& given) const
+{
+    const std::size_t skipped = std::min(d_gap, given.available);
+    const std::size_t usable = std::min(given.available - skipped, given.most_taken);
+    const std::size_t whole = d_cuts.frames_in(d_held + usable);
+    const bool skips_gaps =
+        d_on_device && !d_cuts.inputs.empty() &&
+        gap_of(d_cuts) * d_cuts.inputs.front().bytes() >= wide_gap_bytes;
+    const std::size_t frames =
+        std::min({ whole,
+                   skips_gaps ? 1 : whole,
+                   (given.room + 1) * d_cuts.count - d_position - 1 });
+
+    // Ending with a frame leaves the least to carry, but the rest of a burst would then
+    // cost a round trip of its own.
+    const bool ends_burst = d_on_device && !skips_gaps && frames == whole &&
+                            skipped + usable == given.available;
+    std::size_t taken = usable;
+    if (whole != 0 && !ends_burst) {
+        taken = frames == 0 ? 0 : d_cuts.ticks_of(frames) - d_held;
+    }
+    return { skipped, taken, frames, (d_position + frames) / d_cuts.count };
+}
+
+void framer::pass(const cut& chunk)
+{
+    const std::size_t joined = d_held + chunk.taken;
+    const std::size_t passed = std::min(chunk.frames * d_cuts.hop, joined);
+    d_held = joined - passed;
+    d_gap = d_gap - chunk.skipped + chunk.frames * d_cuts.hop - passed;
+    d_position = (d_position + chunk.frames) % d_cuts.count;
+    d_frames += chunk.frames;
+    d_ticks += chunk.consumed();
+}
+
+std::uint64_t framer::frame_of(std::uint64_t tick, bool nearest) const
+{
+    const std::size_t ahead = tick - d_ticks;
+    const std::size_t place = ahead < d_gap ? 0 : ahead - d_gap + d_held;
+    if (nearest) {
+        return d_frames + (place - d_cuts.lead + d_cuts.hop / 2) / d_cuts.hop;
+    }
+    return d_frames + place / d_cuts.hop + (place % d_cuts.hop >= d_cuts.length ? 1 : 0);
+}
+
+std::uint64_t framer::end_frame_of(std::size_t result) const
+{
+    return d_frames - d_position + (result + 1) * d_cuts.count;
+}
+
+void framer::restart()
+{
+    d_held = d_cuts.lead;
+    d_gap = 0;
+    d_position = 0;
+}
+
+void framer::reframe(const plan::framing& cuts)
+{
+    const plan::framing old = std::exchange(d_cuts, cuts);
+    d_held = d_held - old.lead + cuts.lead;
+    if (cuts.hop != old.hop || cuts.count != old.count) {
+        d_position = 0;
+    }
+    if (cuts.hop != old.hop && d_held == 0) {
+        // With the gap first, it is counted afresh from the next frame's boundary.
+        d_gap = d_gap_first ? d_gap % cuts.length + gap_of(cuts)
+                            : std::min(d_gap, gap_of(cuts));
+    }
+}
+
+} // namespace gr::gpufft::stream

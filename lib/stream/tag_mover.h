@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "stream/due_tags.h"
+#include "stream/framer.h"
+#include "stream/geometry.h"
+
+#include <deque>
+#include <string>
+#include <vector>
+
+namespace gr::gpufft::stream {
+
+struct tag_rules {
+    /// A tag with one of these keys restarts the framing at its tick.
+    std::vector<std::string> reset_keys;
+    /// To the nearest result, as in the stock filters, and not the one that holds it.
+    bool to_nearest = false;
+    /// For results that can be long in coming: see due_tags.
+    bool is_bounded = false;
+};
+
+/// A tag for the outputs. Its offset is that of its item within the result.
+struct placed_tag {
+    tag_t tag;
+    std::size_t result = 0; ///< Within the chunk.
+};
+
+/// Takes each tag from its input item to its result.
+class tag_mover
+{
+public:
+    tag_mover(const tag_rules& rules, const plan::framing& cuts, const geometry& ports);
+
+    bool resets(const tag_t& tag) const;
+    bool has_reset_keys() const { return !d_reset_keys.empty(); }
+    bool has_dropped_tags() const { return d_due.has_overflowed(); }
+
+    /// For a chunk that 'frames' is about to pass, with the tags on its ticks.
+    std::vector<placed_tag>
+    move(std::vector<ticked_tag> tags, const framer& frames, const cut& chunk);
+    /// The framing restarts, so all that waits goes on the next result.
+    void restart();
+
+private:
+    void make_due(std::uint64_t end_frame);
+
+    std::vector<pmt::pmt_t> d_reset_keys;
+    bool d_to_nearest;
+    bool d_keeps_items; ///< Each input item has its own place in the outputs.
+    due_tags d_due;
+    /// Those of frames beyond the next, with their frames' numbers.
+    std::deque<std::pair<std::uint64_t, ticked_tag>> d_later;
+};
+
+} // namespace gr::gpufft::stream
