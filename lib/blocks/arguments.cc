@@ -93,6 +93,23 @@ std::size_t points(const shape& size)
     return product;
 }
 
+std::optional<plan::kept_bins> kept(const std::optional<bin_range>& bins, std::size_t all)
+{
+    const auto end = static_cast<std::ptrdiff_t>(all);
+    const auto [first, second] = bins.value_or(bin_range{ 0, end });
+    const std::ptrdiff_t start = first < 0 ? first + end : first;
+    const std::ptrdiff_t stop = second < 0 ? second + end : second;
+    if (start < 0 || start >= stop || stop > end) {
+        refuse("bins",
+               "(" + std::to_string(first) + ", " + std::to_string(second) + ")",
+               "(start, stop) with at least one of the " + text(all) +
+                   " bins, and none beyond them");
+    }
+    const plan::kept_bins range{ static_cast<std::size_t>(start),
+                                 static_cast<std::size_t>(stop - start) };
+    return range.count < all ? std::optional(range) : std::nullopt;
+}
+
 void check(const block_options& options)
 {
     in_range("batch_bytes", options.batch_bytes, 0, stream::max_batch_bytes);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "plan/request/framing.h"
+#include "plan/request/requests.h"
 
 #include <gnuradio/gpufft/options.h>
 
@@ -13,6 +13,7 @@
 /// with the argument's name, its value and what is allowed.
 namespace gr::gpufft::arguments {
 
+constexpr std::size_t max_count = std::size_t{ 1 } << 32;
 constexpr std::size_t max_hop = std::size_t{ 1 } << 48;
 constexpr std::size_t max_taps = std::size_t{ 1 } << 24;
 
@@ -36,6 +37,9 @@ double positive(const std::string& name, double value);
 std::size_t length(const std::string& name, std::size_t value);
 /// The product of up to three such lengths, within the same limit.
 std::size_t points(const shape& size);
+/// Of a frame of so many bins. Empty if all are kept.
+std::optional<plan::kept_bins> kept(const std::optional<bin_range>& bins,
+                                    std::size_t all);
 void check(const block_options& options);
 
 /// That GNU Radio can count the bytes of each item.

@@ -83,6 +83,7 @@ fft_filter<Sample, Tap>::make(int decimation,
     };
     stream::rules as_stock;
     as_stock.tags.to_nearest = true;
+    as_stock.tags.as_stock = true;
     as_stock.keeps_history = true;
     return make_block<fft_filter_impl<Sample, Tap>>(
         std::string("fft_filter_") + letter_for<Sample> + letter_for<Sample> +

@@ -162,6 +162,7 @@ typename logpwrfft<Sample>::sptr logpwrfft<Sample>::make(double sample_rate,
         taper, fft_size * arguments::energy(taper) * amplitude * amplitude);
     stream::rules as_stock;
     as_stock.tags.is_bounded = true;
+    as_stock.tags.as_stock = true;
     as_stock.gap_first = true;
     return make_block<logpwrfft_impl<Sample>>(
         std::is_same_v<Sample, float> ? "logpwrfft_f" : "logpwrfft_c",

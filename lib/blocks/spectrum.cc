@@ -16,28 +16,44 @@ namespace {
 using arguments::text;
 using plan::spectrum_request;
 
-constexpr std::size_t max_average = std::size_t{ 1 } << 32;
-
-/// All that goes into the window of a spectrum's request.
+/// What goes into the window of a spectrum's request.
 struct scaling {
     plan::real_values taper;
     scale unit;
     double sample_rate;
 
-    std::vector<double> scaled_window() const
+    void apply_to(spectrum_request& request) const
     {
         arguments::positive("sample_rate", sample_rate);
-        const double sum = std::accumulate(taper.begin(), taper.end(), 0.0);
-        return arguments::normalised(taper.all(),
-                                     unit == scale::power
-                                         ? sum * sum
-                                         : sample_rate * arguments::energy(taper.all()));
+        const double sum =
+            unit == scale::power ? std::accumulate(taper.begin(), taper.end(), 0.0) : 0;
+        request.window = arguments::normalised(
+            taper.all(),
+            unit == scale::power ? sum * sum
+                                 : sample_rate * arguments::energy(taper.all()));
+        request.sample_rate =
+            sample_rate == spectrum_options{}.sample_rate ? 0 : sample_rate;
     }
 };
 
-std::size_t checked_average(std::size_t average)
+bool has(const spectrum_request& request, detector kind)
 {
-    return arguments::in_range("average", average, 1, max_average);
+    return std::count(request.detectors.begin(), request.detectors.end(), kind) != 0;
+}
+
+void set_average_of(spectrum_request& request, std::size_t average)
+{
+    request.average = arguments::in_range("average", average, 1, arguments::max_count);
+    if (average < 2 && has(request, detector::kurtosis)) {
+        arguments::refuse(
+            "average", text(average), "at least 2 for the detector 'kurtosis'");
+    }
+}
+
+void set_hop_of(spectrum_request& request, std::optional<std::size_t> hop)
+{
+    request.hop =
+        arguments::in_range("hop", hop.value_or(request.size), 1, arguments::max_hop);
 }
 
 double checked_alpha(std::optional<double> given)
@@ -54,15 +70,14 @@ std::vector<detector> checked_detectors(const std::vector<detector>& all)
     if (all.empty() || std::set(all.begin(), all.end()).size() != all.size()) {
         arguments::refuse("detector",
                           all.empty() ? "none" : "one of them repeated",
-                          "one or more of 'mean', 'max' and 'min'");
+                          "one or more of 'mean', 'max', 'min' and 'kurtosis'");
     }
     return all;
 }
 
 void warn_of_unused_alpha(const plan::spectrum_request& request)
 {
-    const std::vector<detector>& all = request.detectors;
-    if (request.alpha != 1 && std::count(all.begin(), all.end(), detector::mean) == 0) {
+    if (request.alpha != 1 && !has(request, detector::mean)) {
         arguments::warn("spectrum",
                         "alpha=" + text(request.alpha) +
                             " has no effect: it smooths only the detector 'mean'");
@@ -97,7 +112,12 @@ public:
 
     void set_average(std::size_t average) override
     {
-        revise([&](spectrum_request& next) { next.average = checked_average(average); });
+        revise([&](spectrum_request& next) { set_average_of(next, average); });
+    }
+
+    void set_hop(std::optional<std::size_t> hop) override
+    {
+        revise([&](spectrum_request& next) { set_hop_of(next, hop); });
     }
 
     void set_alpha(std::optional<double> alpha) override
@@ -116,7 +136,7 @@ private:
         scaling revised = d_scaling;
         revise([&](spectrum_request& next) {
             edit(revised, next.size);
-            next.window = revised.scaled_window();
+            revised.apply_to(next);
         });
         d_scaling = std::move(revised);
     }
@@ -133,25 +153,27 @@ spectrum::sptr spectrum::make(std::size_t size, const spectrum_options& options)
     request.size = arguments::points(size);
     request.input = options.input;
     request.precision = options.precision;
-    request.average = checked_average(options.average);
     request.detectors = checked_detectors(options.detectors);
+    set_average_of(request, options.average);
     request.one_sided = !plan::traits(options.input).is_complex;
     request.shift = options.shift && !request.one_sided;
     request.db = options.db;
     request.alpha = checked_alpha(options.alpha);
     warn_of_unused_alpha(request);
-    request.hop =
-        arguments::in_range("hop", options.hop.value_or(size), 1, arguments::max_hop);
+    set_hop_of(request, options.hop);
+    request.kept = arguments::kept(options.bins, request.bins());
     arguments::check(options);
 
-    scaling scaled{ arguments::folded_window_values(options.window, size),
-                    options.scale,
-                    options.sample_rate };
-    request.window = scaled.scaled_window();
+    const scaling scaled{ arguments::folded_window_values(options.window, size),
+                          options.scale,
+                          options.sample_rate };
+    scaled.apply_to(request);
     stream::rules fixed;
     fixed.tags.is_bounded = true;
+    fixed.tags.stamps_all = options.time_tags;
+    fixed.tags.reset_keys = options.reset_tags;
     if (!options.reset_tag.empty()) {
-        fixed.tags.reset_keys = { options.reset_tag };
+        fixed.tags.reset_keys.push_back(options.reset_tag);
     }
     return make_block<spectrum_impl>(
         "spectrum", options, std::move(request), fixed, scaled);

@@ -44,15 +44,6 @@ std::vector<plan::transformed_axis> chosen_axes(const shape& size,
     return axes;
 }
 
-double scale_for(norm convention, bool inverse, std::size_t transformed_points)
-{
-    const auto points = static_cast<double>(transformed_points);
-    if (convention == norm::ortho) {
-        return 1 / std::sqrt(points);
-    }
-    return convention == (inverse ? norm::backward : norm::forward) ? 1 / points : 1;
-}
-
 void require_one_per_axis(const std::string& name,
                           std::size_t count,
                           const transform_request& request)
@@ -66,6 +57,15 @@ void require_one_per_axis(const std::string& name,
 }
 
 } // namespace
+
+double scale_for(norm convention, bool inverse, std::size_t transformed_points)
+{
+    const auto points = static_cast<double>(transformed_points);
+    if (convention == norm::ortho) {
+        return 1 / std::sqrt(points);
+    }
+    return convention == (inverse ? norm::backward : norm::forward) ? 1 / points : 1;
+}
 
 transform_request transform(transform_kind kind,
                             const shape& size,
@@ -99,6 +99,15 @@ transform_request transform(transform_kind kind,
         request.stride = options.stride == packed ? 0 : options.stride;
     }
     return request;
+}
+
+void set_bins(transform_request& request, const std::optional<bin_range>& bins)
+{
+    if (bins && request.shape.size() != 1) {
+        throw std::invalid_argument("bins needs a size of one axis, not " +
+                                    text(request.shape));
+    }
+    request.kept = kept(bins, request.framing().outputs.front().samples);
 }
 
 void set_window(transform_request& request, const window& every_axis)

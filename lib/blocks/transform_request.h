@@ -10,12 +10,15 @@
 /// Turns the options of a transform into a checked request.
 namespace gr::gpufft::arguments {
 
+double scale_for(norm convention, bool inverse, std::size_t transformed_points);
+
 /// With no window, no shift and complex output.
 plan::transform_request transform(plan::transform_kind kind,
                                   const shape& size,
                                   const transform_options& options,
                                   bool inverse);
 
+void set_bins(plan::transform_request& request, const std::optional<bin_range>& bins);
 void set_window(plan::transform_request& request, const window& every_axis);
 void set_axis_windows(plan::transform_request& request,
                       const std::vector<window>& each_axis);

@@ -29,6 +29,7 @@ std::shared_ptr<Block> make_transform(const std::string& name,
                                       const analysis_options& options,
                                       const More&... more)
 {
+    arguments::set_bins(request, options.bins);
     arguments::check_items(request.framing(), options.ports);
     arguments::check(options);
     if (options.axis_windows.empty()) {

@@ -4,7 +4,7 @@
 #include <gnuradio/gpufft/convert.h>
 #include <gnuradio/gpufft/convolve.h>
 #include <gnuradio/gpufft/identity.h>
-#include <gnuradio/gpufft/math.h>
+#include <gnuradio/gpufft/integrate.h>
 #include <gnuradio/gpufft/multiply.h>
 #include <gnuradio/gpufft/reorder.h>
 
@@ -31,11 +31,13 @@ void check_by(const complex_values& by, std::size_t size)
     }
 }
 
-void check_reference(const complex_values& reference, std::size_t size)
+void check_reference(const complex_values& reference, std::size_t rows, std::size_t size)
 {
-    if (reference.size() != size) {
-        arguments::refuse(
-            "the length of reference", text(reference.size()), text(size) + ", the size");
+    if (reference.size() != rows * size) {
+        arguments::refuse("the length of reference",
+                          text(reference.size()),
+                          rows == 1 ? text(size) + ", the size"
+                                    : text(rows) + " rows of " + text(size));
     }
 }
 
@@ -63,33 +65,26 @@ public:
     {
         revise([&](plan::convolution_request& request) {
             require_one_input(request.reference, "reference");
-            check_reference(reference, request.size);
+            check_reference(reference, request.rows(), request.size);
             request.reference = reference;
         });
     }
 };
 
-double checked_exponent(double exponent, math_op op)
+std::size_t checked_count(std::size_t count)
 {
-    arguments::finite("exponent", exponent);
-    if (op != math_op::pow && exponent != math_options{}.exponent) {
-        arguments::warn("math",
-                        "exponent=" + text(exponent) +
-                            " has no effect: it is only for the op 'pow'");
-    }
-    return exponent;
+    return arguments::in_range("count", count, 1, arguments::max_count);
 }
 
-class math_impl final : public request_block<math, plan::math_request>
+class integrate_impl final : public request_block<integrate, plan::integration_request>
 {
 public:
     using request_block::request_block;
 
-    void set_exponent(double exponent) override
+    void set_count(std::size_t count) override
     {
-        revise([&](plan::math_request& request) {
-            request.exponent = checked_exponent(exponent, request.op);
-        });
+        revise(
+            [&](plan::integration_request& next) { next.count = checked_count(count); });
     }
 };
 
@@ -111,8 +106,10 @@ multiply::sptr multiply::make(std::size_t size, const multiply_options& options)
 convolve::sptr convolve::make(std::size_t size, const convolve_options& options)
 {
     arguments::points(size);
-    if (!options.reference.empty()) {
-        check_reference(options.reference, size);
+    arguments::in_range(
+        "the number of references", options.references, 1, plan::max_points / size);
+    if (!options.reference.empty() || options.references != 1) {
+        check_reference(options.reference, options.references, size);
     }
     return make_block<convolve_impl>("convolve",
                                      options,
@@ -152,22 +149,34 @@ convert::sptr convert::make(std::size_t size,
                             const convert_options& options)
 {
     arguments::points(size);
+    if (options.part != part::real &&
+        (!plan::traits(source).is_complex || plan::traits(target).is_complex)) {
+        throw std::invalid_argument(
+            std::string("part is for a complex source and a real target, not ") +
+            plan::traits(source).name + " to " + plan::traits(target).name);
+    }
     return make_block<request_block<convert, plan::conversion_request>>(
         "convert",
         options,
-        plan::conversion_request{ size, source, target },
+        plan::conversion_request{ size, source, target, options.part },
         { options.ports });
 }
 
-math::sptr math::make(std::size_t size, math_op op, const math_options& options)
+integrate::sptr
+integrate::make(std::size_t size, std::size_t count, const integrate_options& options)
 {
-    arguments::points(size);
-    checked_exponent(options.exponent, op);
-    return make_block<math_impl>(
-        "math",
-        options,
-        plan::math_request{ size, op, options.exponent, options.precision },
-        { options.ports });
+    const plan::integration_request request{
+        arguments::points(size), checked_count(count), options.input, options.op
+    };
+    const plan::format_traits& input = plan::traits(options.input);
+    if (input.is_complex &&
+        (options.op == integrate_op::max || options.op == integrate_op::min)) {
+        arguments::refuse(
+            "input", input.name, "a real format for the ops 'max' and 'min'");
+    }
+    stream::rules fixed{ options.ports };
+    fixed.tags.is_bounded = true;
+    return make_block<integrate_impl>("integrate", options, request, fixed);
 }
 
 identity::sptr identity::make(std::size_t size, const identity_options& options)

@@ -30,6 +30,20 @@ struct sum_of {
     }
 };
 
+/// For totals in f64, where no f32 power's square can overflow or vanish.
+struct squares_of : sum_of {
+    static GPUFFT_INLINE double add(double total, double value)
+    {
+        return fused(value, value, total);
+    }
+
+    template <class Real>
+    static GPUFFT_INLINE double add_power(double total, complex<Real> bin)
+    {
+        return add(total, power(bin));
+    }
+};
+
 /// A NaN on either side wins.
 template <bool Largest>
 struct extreme_of {

@@ -33,6 +33,33 @@ struct bin_share {
         double at[Each];
     };
 
+    /// Adds rows of real Samples, in order. Several are loaded before the first is used.
+    template <class Rule, class Sample>
+    GPUFFT_INLINE void
+    add_rows(numbers& totals, const Sample* rows, int64 first, int64 end) const
+    {
+        constexpr int at_once = 4;
+        GPUFFT_ROLLED_LOOP
+        for (int64 row = first; row < end; row += at_once) {
+            const auto for_each_entry = [&](const auto& body) {
+                GPUFFT_UNROLL
+                for (int step = 0; step < at_once; ++step) {
+                    if (row + step < end) {
+                        for_each([&](int slot, position bin) { body(step, slot, bin); });
+                    }
+                }
+            };
+            Sample loaded[at_once][Each] = {};
+            for_each_entry([&](int step, int slot, position bin) {
+                loaded[step][slot] = *bin.in(rows + (row + step) * Bins);
+            });
+            for_each_entry([&](int step, int slot, position) {
+                totals.at[slot] =
+                    Rule::add(totals.at[slot], decode<double>(loaded[step][slot]).re);
+            });
+        }
+    }
+
     int member;
 };
 
@@ -62,12 +89,7 @@ struct row_total {
             totals.at[slot] =
                 start < 0 ? *bin.in(given.carried_in) : Rule::template none<double>();
         });
-        for (int64 group = start < 0 ? 0 : start; group < end; ++group) {
-            mine.for_each([&](int slot, position bin) {
-                const Sample entry = *bin.in(given.groups + group * Share::bins);
-                totals.at[slot] = Rule::add(totals.at[slot], decode<double>(entry).re);
-            });
-        }
+        mine.template add_rows<Rule>(totals, given.groups, start < 0 ? 0 : start, end);
         if (frames < run.average) {
             mine.for_each([&](int slot, position bin) {
                 *bin.in(given.carried_out) = totals.at[slot];
@@ -185,6 +207,30 @@ private:
         return sizeof(typename Sink::real) == sizeof(float)
                    ? sum * given.per_frame
                    : sum / static_cast<double>(run.average);
+    }
+};
+
+/// An output that is each bin's spectral kurtosis, from its sums of power and its square.
+template <class Sums, class Squares, class Sink>
+struct kurtosis_trace {
+    struct parameters {
+        typename Sums::parameters sums;
+        typename Squares::parameters squares;
+        typename Sink::parameters sink;
+    };
+
+    template <class Walk>
+    static GPUFFT_INLINE void run(const parameters& given, const Walk& walk)
+    {
+        const auto frames = static_cast<double>(walk.run.average);
+        walk.for_each([&](int64 index) {
+            const auto sums = Sums::of(given.sums, walk.run, index, walk.mine);
+            const auto squares = Squares::of(given.squares, walk.run, index, walk.mine);
+            walk.template finish<Sink>(given.sink, index, [&](int slot, position) {
+                const double spread = squares.at[slot] / sums.at[slot] / sums.at[slot];
+                return (frames + 1) / (frames - 1) * fused(frames, spread, -1.0);
+            });
+        });
     }
 };
 

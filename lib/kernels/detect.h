@@ -27,6 +27,19 @@ struct level_detector {
     }
 };
 
+struct imag_detector {
+    template <class Real>
+    static GPUFFT_INLINE Real of(complex<Real> bin)
+    {
+        return bin.im;
+    }
+};
+
+struct phase_detector {
+    static GPUFFT_INLINE float of(complex<float> bin) { return atan2f(bin.im, bin.re); }
+    static GPUFFT_INLINE double of(complex<double> bin) { return atan2(bin.im, bin.re); }
+};
+
 struct power_detector {
     template <class Real>
     static GPUFFT_INLINE Real of(complex<Real> bin)

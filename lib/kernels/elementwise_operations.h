@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "detect.h"
 #include "elementwise.h"
 #include "formats.h"
 #include "reverse_bits.h"
@@ -29,6 +30,29 @@ struct convert : signature<1, Source, Target> {
     static GPUFFT_INLINE Target apply(no_parameters, Source a, Source, coordinates)
     {
         return encode<Target>(decode<Real>(a));
+    }
+};
+
+/// Detector is one of detect.h.
+template <class Source, class Target, class Real, class Detector>
+struct detect : signature<1, Source, Target> {
+    static GPUFFT_INLINE Target apply(no_parameters, Source a, Source, coordinates)
+    {
+        return encode<Target>(complex<Real>{ Detector::of(decode<Real>(a)), 0 });
+    }
+};
+
+template <class Sample, class Real>
+struct scale : signature<1, Sample> {
+    struct parameters {
+        double gain, offset;
+    };
+
+    static GPUFFT_INLINE Sample apply(parameters by, Sample a, Sample, coordinates)
+    {
+        const Real result = fused(
+            static_cast<Real>(by.gain), decode<Real>(a).re, static_cast<Real>(by.offset));
+        return encode<Sample>(complex<Real>{ result, 0 });
     }
 };
 
@@ -112,6 +136,8 @@ enum class function {
     ceil,
     erf,
     recip,
+    abs,
+    log10,
     add, ///< From here on they take two inputs.
     subtract,
     multiply,
@@ -147,6 +173,8 @@ struct math : signature<Function >= function::add ? 2 : 1, Sample> {
         case function::ceil: return ceil(x);
         case function::erf: return erf(x);
         case function::recip: return 1 / x;
+        case function::abs: return fabs(x);
+        case function::log10: return log10(x);
         case function::add: return x + y;
         case function::subtract: return x - y;
         case function::multiply: return x * y;

@@ -257,6 +257,30 @@ struct periodic : wrapper<Source> {
     }
 };
 
+/// Each of Source's sequences Rows times over, multiplied by each row of a table in turn.
+template <class Source, int Rows, int Length>
+struct times_rows : wrapper<Source, complex_table<Source>> {
+    GPUFFT_INLINE times_rows(const typename times_rows::parameters& given,
+                             const place& at)
+        : wrapper<Source, complex_table<Source>>(given, in_source(at)),
+          row(position::anywhere(static_cast<int>((at.outer + at.later) % Rows) * Length))
+    {}
+
+    GPUFFT_INLINE auto operator()(position n) const
+    {
+        return this->next(n) * this->own(row + n);
+    }
+
+    static GPUFFT_INLINE place in_source(place at)
+    {
+        at.outer = (at.outer + at.later) / Rows;
+        at.later = 0;
+        return at;
+    }
+
+    position row;
+};
+
 /// A stream that is cut into blocks, the last of which may be short.
 struct blocked_stream {
     int64 per_block; ///< Samples from one block to the next.

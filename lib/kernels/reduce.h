@@ -2,65 +2,16 @@
 #pragma once
 
 #include "formats.h"
+#include "reductions.h"
 #include "unroll.h"
 #include "vector_batch.h"
 
-/// Sums over whole frames: dot products, lengths and normalisation. The order of the
+/// Reductions of whole frames, and normalisation. The order of the
 /// additions follows from the frame's size alone, never from the batch.
 namespace gr::gpufft::kernels {
 
-/// A length, as root / scale, where that quotient itself may be out of range.
-struct scaled_length {
-    double root, scale;
-};
-
-/// In double, no product of narrower numbers is rounded, overflows or underflows.
-struct plain_sum {
-    double sum;
-
-    GPUFFT_INLINE void add(double x, double y) { sum = fused(x, y, sum); }
-    GPUFFT_INLINE void add(plain_sum other) { sum += other.sum; }
-    GPUFFT_INLINE scaled_length length() const { return { sqrt(sum), 1 }; }
-};
-
-/// Squares of doubles, kept in three ranges so that none overflows or underflows
-/// (J. L. Blue, ACM TOMS 4, 1978).
-struct ranged_sum {
-    static constexpr double up = 0x1p600, down = 0x1p-600;
-    double small, medium, large;
-
-    GPUFFT_INLINE void add(double x, double /* the same */)
-    {
-        if (fabs(x) > 0x1p450) {
-            large = fused(x * down, x * down, large);
-        } else if (fabs(x) < 0x1p-450) {
-            small = fused(x * up, x * up, small);
-        } else {
-            medium = fused(x, x, medium);
-        }
-    }
-
-    GPUFFT_INLINE void add(ranged_sum other)
-    {
-        small += other.small;
-        medium += other.medium;
-        large += other.large;
-    }
-
-    GPUFFT_INLINE scaled_length length() const
-    {
-        if (large != 0) {
-            return { sqrt(large + medium * down * down), down };
-        }
-        if (medium != 0) {
-            return { sqrt(medium + small * down * down), 1 };
-        }
-        return { sqrt(small), up };
-    }
-};
-
 enum class summing { one_input, two_inputs, partials };
-enum class giving { partial, dot, length, normalized };
+enum class giving { partial, sum, mean, length, normalized, extreme, peak };
 
 /// A group of lanes sums one segment of a frame. A frame of one segment is finished at
 /// once; a longer one leaves partial sums, which a second launch adds up. To normalise,
@@ -90,8 +41,15 @@ public:
         } else if (mine.lane == 0) {
             if constexpr (Result == giving::partial) {
                 job.partials[mine.group] = total;
-            } else if constexpr (Result == giving::dot) {
+            } else if constexpr (Result == giving::sum) {
                 job.output[mine.frame] = to_sample(total.sum);
+            } else if constexpr (Result == giving::mean) {
+                job.output[mine.frame] = to_sample(total.sum / job.size);
+            } else if constexpr (Result == giving::extreme) {
+                job.output[mine.frame] = to_sample(total.value);
+            } else if constexpr (Result == giving::peak) {
+                job.output[2 * mine.frame] = to_sample(total.after - 1);
+                job.output[2 * mine.frame + 1] = to_sample(total.value);
             } else {
                 const scaled_length length = total.length();
                 job.output[mine.frame] = to_sample(length.root / length.scale);
@@ -170,7 +128,9 @@ private:
                 sum.add(partials[i]);
             }
         } else {
-            for_each_sample(job, mine, [&](double x, double y, int64) { sum.add(x, y); });
+            for_each_sample(job, mine, [&](double x, double y, int64 index) {
+                sum.add(x, y, static_cast<int>(index - mine.frame * job.size));
+            });
         }
         return sum;
     }

@@ -137,6 +137,19 @@ struct truncated : wrapper<Sink> {
     }
 };
 
+/// Count bins from Start on, which Sink numbers from 0.
+template <class Sink, int Start, int Count>
+struct sliced : wrapper<Sink> {
+    using wrapper<Sink>::wrapper;
+
+    GPUFFT_INLINE void operator()(position k, typename sliced::value bin) const
+    {
+        if (!k.below(Start) && k.below(Start + Count)) {
+            this->next(k + -Start, bin);
+        }
+    }
+};
+
 template <class Sink>
 struct dechirped : wrapper<Sink, complex_table<Sink>> {
     using wrapper<Sink, complex_table<Sink>>::wrapper;

@@ -102,6 +102,7 @@ void driver::start()
 {
     declare_true_rate();
     guarded([this] {
+        d_work->start();
         device::device* const gpu = d_work->place().gpu.get();
         std::vector<edge> inputs = d_inputs.open(d_work->ticks(), gpu);
         d_pipeline->open(std::move(inputs), d_outputs.open(gpu));
@@ -198,9 +199,8 @@ void driver::submit(const cut& size)
     if (d_block.tag_propagation_policy() == gr::block::TPP_CUSTOM) {
         d_outputs.add_tags(tags, work.outputs);
     }
-    if (d_work->has_dropped_tags() && !std::exchange(d_said_dropped_tags, true)) {
-        d_logger->warn("an output carries at most {:d} tags: the oldest are dropped",
-                       due_tags::most_kept);
+    for (const std::string& warning : d_work->take_warnings()) {
+        d_logger->warn("{:s}", warning);
     }
 }
 

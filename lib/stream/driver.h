@@ -69,7 +69,6 @@ private:
     ring_sizes d_ring_sizes;
     std::deque<cut> d_flights;
     double d_declared_ticks = 0;
-    bool d_said_dropped_tags = false;
 
     bool d_failed = false;
     mutable std::mutex d_error_mutex;

@@ -76,6 +76,11 @@ std::uint64_t framer::end_frame_of(std::size_t result) const
     return d_frames - d_position + (result + 1) * d_cuts.count;
 }
 
+std::uint64_t framer::first_tick_of(std::size_t result) const
+{
+    return d_ticks + d_gap - d_held + (result * d_cuts.count - d_position) * d_cuts.hop;
+}
+
 void framer::restart()
 {
     d_held = d_cuts.lead;

@@ -60,6 +60,9 @@ public:
     /// The frame after those of a result, counted from the unfinished one.
     std::uint64_t end_frame_of(std::size_t result) const;
 
+    /// Where the first frame of such a result starts.
+    std::uint64_t first_tick_of(std::size_t result) const;
+
     /// Drops the unfinished result, and starts a frame at the next tick.
     void restart();
     /// Takes another hop or count, which drops the unfinished result, or another lead.

@@ -21,11 +21,16 @@ constexpr std::size_t most_chunks = 6;
 /// The scheduler counts a ring of two batches in an int.
 constexpr std::size_t most_batch_items = std::size_t{ 1 } << 29;
 
-std::vector<port> ports_of(const std::vector<plan::port_shape>& shapes, ports kind)
+bool takes_stream(ports kind)
+{
+    return kind == ports::stream || kind == ports::stream_to_vector;
+}
+
+std::vector<port> ports_of(const std::vector<plan::port_shape>& shapes, bool as_stream)
 {
     std::vector<port> all;
     for (const plan::port_shape& shape : shapes) {
-        const bool by_sample = kind == ports::stream || shape.is_counted;
+        const bool by_sample = as_stream || shape.is_counted;
         all.push_back({ by_sample ? shape.sample_bytes : shape.bytes(),
                         by_sample ? shape.samples : 1,
                         shape.bytes(),
@@ -65,10 +70,11 @@ geometry::geometry(const plan::framing& cuts,
                    std::size_t message_outputs,
                    std::size_t batch_bytes,
                    bool on_device)
-    : inputs(ports_of(cuts.inputs, kind)),
-      outputs(ports_of(cuts.outputs, kind)),
+    : inputs(ports_of(cuts.inputs, takes_stream(kind))),
+      outputs(ports_of(cuts.outputs,
+                       kind == ports::stream || kind == ports::vector_to_stream)),
       stream_outputs(outputs.size() - message_outputs),
-      padding(kind == ports::stream ? cuts.padding : 0),
+      padding(takes_stream(kind) ? cuts.padding : 0),
       is_split(cuts.is_split),
       reads_piecemeal(cuts.reads_piecemeal)
 {

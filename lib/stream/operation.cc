@@ -3,6 +3,8 @@
 
 #include "device/registry.h"
 
+#include <utility>
+
 namespace gr::gpufft::stream {
 namespace {
 
@@ -97,6 +99,7 @@ void operation::adopt_revision()
 
     d_leftovers.push_back(adopted);
     d_framer.reframe(adopted->framing);
+    d_tags.clock().assume_rate(adopted->framing.sample_rate);
     if (adopted->installed != d_installed) {
         const auto old = std::exchange(d_installed, adopted->installed);
         d_leftovers.push_back(old);

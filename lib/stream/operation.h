@@ -90,7 +90,9 @@ public:
     run(const cut& chunk, engine::batch data, std::vector<ticked_tag> tags);
     /// Consumed so far.
     std::uint64_t ticks() const { return d_framer.ticks(); }
-    bool has_dropped_tags() const { return d_tags.has_dropped_tags(); }
+    /// The flowgraph starts, or starts again.
+    void start() { d_tags.clock().forget_time(); }
+    std::vector<std::string> take_warnings() { return d_tags.take_warnings(); }
     leftovers take_leftovers() { return std::exchange(d_leftovers, {}); }
 
 private:

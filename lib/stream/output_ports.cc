@@ -92,6 +92,11 @@ void output_ports::add_tags(const std::vector<placed_tag>& tags,
                 tag_t tag = placed.tag;
                 tag.offset +=
                     spans[port].first + placed.result * d_ports.outputs[port].items;
+                const auto items = static_cast<double>(d_ports.outputs[port].items);
+                if (placed.input_items != 0 && placed.input_items != items) {
+                    tag.value =
+                        pmt::from_double(rate_in(tag) * items / placed.input_items);
+                }
                 d_block.detail()->add_item_tag(port, tag);
             }
         }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 namespace gr::gpufft::stream {
 
@@ -32,6 +33,9 @@ tag_mover::tag_mover(const tag_rules& rules,
     : d_reset_keys(interned(rules.reset_keys)),
       d_to_nearest(rules.to_nearest),
       d_keeps_items(!rules.is_bounded && cuts.hop == 1 && has_equal_ports(ports)),
+      d_keeps_time(!rules.as_stock && !d_keeps_items),
+      d_tick_items(ports.inputs.empty() ? 1 : ports.inputs.front().items),
+      d_clock(d_tick_items, rules.stamps_all),
       d_due(rules.is_bounded ? due_tags(d_reset_keys) : due_tags())
 {}
 
@@ -46,20 +50,45 @@ tag_mover::move(std::vector<ticked_tag> tags, const framer& frames, const cut& c
     for (ticked_tag& next : tags) {
         d_later.emplace_back(frames.frame_of(next.tick, d_to_nearest), std::move(next));
     }
+    const double ticks = static_cast<double>(frames.framing().hop) *
+                         static_cast<double>(frames.framing().count);
     std::vector<placed_tag> placed;
     for (std::size_t result = 0; result < chunk.results; ++result) {
         make_due(frames.end_frame_of(result));
-        if (!d_due.empty()) {
-            for (ticked_tag& due : d_due.release()) {
-                due.tag.offset = d_keeps_items ? due.tag.offset : 0;
-                placed.push_back({ std::move(due.tag), result });
+        if (d_due.empty() && !d_clock.adds_tags(ticks)) {
+            if (d_later.empty()) {
+                break;
             }
-        } else if (d_later.empty()) {
-            break;
+            continue;
+        }
+        std::vector<ticked_tag> due = d_due.release();
+        if (d_keeps_time) {
+            d_clock.rewrite(due, frames.first_tick_of(result), ticks);
+        }
+        for (ticked_tag& next : due) {
+            const bool is_rate = d_keeps_time && rate_in(next.tag) != 0;
+            next.tag.offset = d_keeps_items ? next.tag.offset : 0;
+            placed.push_back({ std::move(next.tag),
+                               result,
+                               is_rate ? ticks * static_cast<double>(d_tick_items) : 0 });
         }
     }
     make_due(frames.frames() + chunk.frames + 1);
     return placed;
+}
+
+std::vector<std::string> tag_mover::take_warnings()
+{
+    std::vector<std::string> warnings;
+    if (d_due.has_overflowed() && !std::exchange(d_told_of_overflow, true)) {
+        warnings.push_back("an output carries at most " +
+                           std::to_string(due_tags::most_kept) +
+                           " tags: the oldest are dropped");
+    }
+    if (d_clock.lacks_rate() && !std::exchange(d_told_of_rate, true)) {
+        warnings.emplace_back("time_tags needs an rx_rate tag, or sample_rate");
+    }
+    return warnings;
 }
 
 void tag_mover::restart() { make_due(std::numeric_limits<std::uint64_t>::max()); }
@@ -67,6 +96,9 @@ void tag_mover::restart() { make_due(std::numeric_limits<std::uint64_t>::max());
 void tag_mover::make_due(std::uint64_t end_frame)
 {
     for (; !d_later.empty() && d_later.front().first < end_frame; d_later.pop_front()) {
+        if (d_keeps_time) {
+            d_clock.observe(d_later.front().second);
+        }
         d_due.add(std::move(d_later.front().second));
     }
 }

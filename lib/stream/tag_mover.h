@@ -4,6 +4,7 @@
 #include "stream/due_tags.h"
 #include "stream/framer.h"
 #include "stream/geometry.h"
+#include "stream/sample_clock.h"
 
 #include <deque>
 #include <string>
@@ -18,12 +19,18 @@ struct tag_rules {
     bool to_nearest = false;
     /// For results that can be long in coming: see due_tags.
     bool is_bounded = false;
+    /// Leaves the values of rx_time and rx_rate alone.
+    bool as_stock = false;
+    /// An rx_time on every result.
+    bool stamps_all = false;
 };
 
 /// A tag for the outputs. Its offset is that of its item within the result.
 struct placed_tag {
     tag_t tag;
     std::size_t result = 0; ///< Within the chunk.
+    /// For an rx_rate, which each port scales: the input items for each result. Else 0.
+    double input_items = 0;
 };
 
 /// Takes each tag from its input item to its result.
@@ -34,7 +41,9 @@ public:
 
     bool resets(const tag_t& tag) const;
     bool has_reset_keys() const { return !d_reset_keys.empty(); }
-    bool has_dropped_tags() const { return d_due.has_overflowed(); }
+    sample_clock& clock() { return d_clock; }
+    /// What the user should be told of, once each.
+    std::vector<std::string> take_warnings();
 
     /// For a chunk that 'frames' is about to pass, with the tags on its ticks.
     std::vector<placed_tag>
@@ -48,6 +57,11 @@ private:
     std::vector<pmt::pmt_t> d_reset_keys;
     bool d_to_nearest;
     bool d_keeps_items; ///< Each input item has its own place in the outputs.
+    bool d_keeps_time;
+    std::size_t d_tick_items;
+    sample_clock d_clock;
+    bool d_told_of_overflow = false;
+    bool d_told_of_rate = false;
     due_tags d_due;
     /// Those of frames beyond the next, with their frames' numbers.
     std::deque<std::pair<std::uint64_t, ticked_tag>> d_later;

@@ -7,11 +7,13 @@ namespace gr::gpufft {
 
 struct convert_options : block_options {
     gpufft::ports ports = gpufft::ports::vector;
+    /// From a complex format to a real one.
+    gpufft::part part = gpufft::part::real;
 };
 
 /// Converts vectors between sample formats.
 ///
-/// Real to complex adds a zero, and complex to real keeps the real part. Integers round
+/// Real to complex adds a zero, and complex to real keeps one part. Integers round
 /// half to even and saturate, and NaN gives 0.
 class GPUFFT_API convert : public block
 {

@@ -6,11 +6,13 @@
 namespace gr::gpufft {
 
 struct convolve_options : frame_options {
-    /// As long as the size. Empty takes a second input instead.
+    /// One row of the size for each of 'references'. Empty takes a second input instead.
     complex_values reference;
     /// Conjugates the second spectrum.
     bool correlate = false;
     gpufft::output output = gpufft::output::complex;
+    /// Each output frame has so many results, one after the other.
+    std::size_t references = 1;
 };
 
 /// The circular convolution of complex vectors: ifft(fft(a) * fft(b)).
@@ -21,7 +23,7 @@ public:
 
     static sptr make(std::size_t size, const convolve_options& options = {});
 
-    /// Only for a block that was made with a reference.
+    /// Only for a block that was made with a reference, of as many rows.
     virtual void set_reference(const complex_values& reference) = 0;
 
 protected:

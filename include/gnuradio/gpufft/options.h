@@ -49,6 +49,10 @@ struct window {
     std::vector<double> values;
 };
 
+/// The bins from the first up to the second, counted after any shift. Negative ones count
+/// from the end.
+using bin_range = std::pair<std::ptrdiff_t, std::ptrdiff_t>;
+
 using complex_values = std::vector<std::complex<double>>;
 
 } // namespace gr::gpufft

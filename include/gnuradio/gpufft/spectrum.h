@@ -15,12 +15,13 @@ struct spectrum_options : block_options {
     gpufft::window window = "hann";
     /// Samples from one frame to the next; the size by default.
     std::optional<std::size_t> hop;
-    /// Frames in each output.
+    /// Frames in each output; at least 2 for kurtosis.
     std::size_t average = 1;
     /// One output port each.
     std::vector<gpufft::detector> detectors{ gpufft::detector::mean };
     gpufft::scale scale = gpufft::scale::power;
     bool db = true;
+    /// For a density, and for times where there is no rx_rate tag. 1 means unknown.
     double sample_rate = 1;
     /// Real input is never shifted.
     bool shift = true;
@@ -30,6 +31,12 @@ struct spectrum_options : block_options {
     std::string reset_tag;
     /// Of the outputs.
     gpufft::precision precision = gpufft::precision::f32;
+    /// The only bins that come out.
+    std::optional<bin_range> bins{};
+    /// Puts an rx_time tag on every output, from the input's first one on.
+    bool time_tags = false;
+    /// More keys that do what 'reset_tag' does.
+    std::vector<std::string> reset_tags{};
 };
 
 /// Averaged power spectra of a stream of samples, as SciPy's welch without detrending.
@@ -46,6 +53,8 @@ public:
     virtual void set_window(const window& taper) = 0;
     /// A change drops the unfinished average.
     virtual void set_average(std::size_t average) = 0;
+    /// Likewise.
+    virtual void set_hop(std::optional<std::size_t> hop) = 0;
     virtual void set_alpha(std::optional<double> alpha) = 0;
     virtual void set_sample_rate(double sample_rate) = 0;
 

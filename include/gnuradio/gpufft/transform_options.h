@@ -3,6 +3,7 @@
 
 #include <gnuradio/gpufft/options.h>
 
+#include <optional>
 #include <vector>
 
 namespace gr::gpufft {
@@ -25,6 +26,8 @@ struct analysis_options : transform_options {
     /// In place of 'window': one for each of 'axes'.
     std::vector<gpufft::window> axis_windows;
     gpufft::output output = gpufft::output::complex;
+    /// For a size of one axis: the only bins that come out.
+    std::optional<bin_range> bins{};
 };
 
 } // namespace gr::gpufft

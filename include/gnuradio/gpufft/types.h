@@ -23,8 +23,9 @@ enum class sample_format {
     ri8
 };
 
-/// Whether one item is a whole frame or one sample.
-enum class ports { vector, stream };
+/// Whether one item is a whole frame or one sample. Of two words, the first is for the
+/// inputs and the second for the outputs.
+enum class ports { vector, stream, stream_to_vector, vector_to_stream };
 
 /// Whether complex data is on one port, or its two parts on a real port each.
 enum class layout { interleaved, split };
@@ -38,10 +39,15 @@ enum class output { complex, magnitude, power, db };
 enum class algorithm { automatic, direct, radix2, radix4, mixed, rader, bluestein };
 
 /// How the frames of one average are combined.
-enum class detector { mean, max, min };
+enum class detector { mean, max, min, kurtosis };
 
 /// Power per bin, or power per hertz.
 enum class scale { power, density };
+
+/// What a complex number gives a real format.
+enum class part { real, imag, magnitude, power, db, phase };
+
+enum class integrate_op { sum, mean, max, min };
 
 enum class reorder_op { transpose, reverse, bit_reverse };
 
@@ -65,7 +71,15 @@ enum class math_op {
     subtract,
     multiply,
     divide,
-    dot
+    dot,
+    abs,
+    log10,
+    scale,
+    sum,
+    mean,
+    max,
+    min,
+    peak
 };
 
 } // namespace gr::gpufft

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "engine/cpu/loops.h"
+#include "engine/cpu/output_steps.h"
 #include "engine/cpu/processors.h"
-#include "engine/cpu/samples.h"
-#include "plan/request/formats.h"
 
 #include <algorithm>
 #include <array>
@@ -31,6 +29,12 @@ public:
             const void* in = frame_at(work.inputs[0], done, in_bytes);
             void* out = frame_at(work.outputs[0], done, out_bytes);
             samples<widest>::load(d_request.source, in, count, d_values.data());
+            if (d_request.part != part::real) {
+                std::transform(d_values.data(),
+                               d_values.data() + count,
+                               d_values.data(),
+                               [this](widest value) { return part_of(value); });
+            }
             samples<widest>::store(d_values.data(), count, d_request.target, out);
         }
     }
@@ -38,6 +42,24 @@ public:
     std::string plan() const override { return "elementwise"; }
 
 private:
+    double part_of(widest value) const
+    {
+        const bool is_double = plan::traits(d_request.source).is_double ||
+                               plan::traits(d_request.target).is_double;
+        switch (d_request.part) {
+        case part::imag:
+            return value.imag();
+        case part::magnitude:
+            return magnitude_of(value);
+        case part::power:
+            return power_of(value);
+        case part::db:
+            return is_double ? decibels_of(value) : decibels<float>(power_of(value));
+        default:
+            return std::arg(value);
+        }
+    }
+
     plan::conversion_request d_request;
     std::array<widest, 512> d_values;
 };

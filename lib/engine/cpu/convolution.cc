@@ -13,25 +13,26 @@ class convolution_processor : public processor
 public:
     explicit convolution_processor(const plan::convolution_request& request)
         : d_size(request.size),
+          d_results(request.rows() * d_size),
           d_format(plan::complex_format(request.precision)),
           d_output_format(plan::format_of(request.output, request.precision)),
           d_two_inputs(request.reference.empty()),
-          d_convolver(d_size, request.correlate),
+          d_convolver(d_size, request.correlate, request.rows()),
           d_loaded(d_size)
     {
         if (!d_two_inputs) {
             d_convolver.with_filter(request.reference.all())();
         }
-        d_steps.append<void, complex>(d_size, [this](const void* in, complex* out) {
+        d_steps.append<void, complex>(d_results, [this](const void* in, complex* out) {
             d_convolver.run(load(in), out);
         });
-        append_output<Real>(d_steps, d_size, request.output, request.precision);
+        append_output<Real>(d_steps, d_results, request.output, request.precision);
     }
 
     void run(const batch& work) override
     {
         const std::size_t in_bytes = d_size * plan::traits(d_format).bytes;
-        const std::size_t out_bytes = d_size * plan::traits(d_output_format).bytes;
+        const std::size_t out_bytes = d_results * plan::traits(d_output_format).bytes;
         for (std::size_t frame = 0; frame < work.frames; ++frame) {
             if (d_two_inputs) {
                 d_convolver.set_filter(load(frame_at(work.inputs[1], frame, in_bytes)));
@@ -57,6 +58,7 @@ private:
     }
 
     std::size_t d_size;
+    std::size_t d_results;
     sample_format d_format;
     sample_format d_output_format;
     bool d_two_inputs;

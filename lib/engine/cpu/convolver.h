@@ -7,34 +7,44 @@
 #include "engine/engine.h"
 #include "maths/host_dft.h"
 
+#include <algorithm>
 #include <vector>
 
 namespace gr::gpufft::engine::cpu {
 
-/// Circular convolution, or correlation, of real or complex lines with a filter.
+/// Circular convolution, or correlation, of real or complex lines with each of some
+/// rows of a filter.
 template <typename Sample>
 class convolver
 {
 public:
-    explicit convolver(std::size_t length, bool correlate = false)
+    explicit convolver(std::size_t length, bool correlate = false, std::size_t rows = 1)
         : d_length(length),
           d_bins(is_complex<Sample> ? length : length / 2 + 1),
+          d_rows(rows),
           d_correlate(correlate),
           d_forward(make_dft<Sample, complex>(length, false)),
           d_inverse(make_dft<complex, Sample>(length, true)),
-          d_response(d_bins),
-          d_spectrum(d_bins)
+          d_response(rows * d_bins),
+          d_spectrum(d_bins),
+          d_product(rows > 1 ? d_bins : 0)
     {}
 
     /// For a filter that stays: it is padded with zeros, and transformed in double. Any
     /// thread may ask for the update.
     update with_filter(plan::complex_vector filter)
     {
-        filter.resize(d_length);
-        maths::host_dft(filter, false);
-        buffer<complex> response(d_bins);
-        for (std::size_t bin = 0; bin < d_bins; ++bin) {
-            response.data()[bin] = complex(filter[bin] / static_cast<double>(d_length));
+        filter.resize(d_rows * d_length);
+        buffer<complex> response(d_rows * d_bins);
+        for (std::size_t row = 0; row < d_rows; ++row) {
+            const auto* const first = &filter[row * d_length];
+            plan::complex_vector bins(first, first + d_length);
+            maths::host_dft(bins, false);
+            std::transform(
+                bins.data(),
+                bins.data() + d_bins,
+                response.data() + row * d_bins,
+                [&](auto bin) { return complex(bin / static_cast<double>(d_length)); });
         }
         return swapping(d_response, std::move(response));
     }
@@ -52,12 +62,16 @@ public:
     {
         complex* spectrum = d_spectrum.data();
         d_forward->run(in, spectrum);
-        if (d_correlate) {
-            multiply<true>(spectrum, d_response.data(), d_bins, spectrum);
-        } else {
-            multiply(spectrum, d_response.data(), d_bins, spectrum);
+        complex* product = d_rows > 1 ? d_product.data() : spectrum;
+        for (std::size_t row = 0; row < d_rows; ++row) {
+            const complex* response = d_response.data() + row * d_bins;
+            if (d_correlate) {
+                multiply<true>(spectrum, response, d_bins, product);
+            } else {
+                multiply(spectrum, response, d_bins, product);
+            }
+            d_inverse->run(product, out + row * d_length);
         }
-        d_inverse->run(spectrum, out);
     }
 
     std::size_t length() const { return d_length; }
@@ -68,11 +82,13 @@ private:
 
     std::size_t d_length;
     std::size_t d_bins;
+    std::size_t d_rows;
     bool d_correlate;
     line_ptr<Sample, complex> d_forward;
     line_ptr<complex, Sample> d_inverse;
     buffer<complex> d_response;
     buffer<complex> d_spectrum;
+    buffer<complex> d_product;
 };
 
 } // namespace gr::gpufft::engine::cpu

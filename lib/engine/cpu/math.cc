@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace gr::gpufft::engine::cpu {
 
@@ -22,10 +23,12 @@ public:
           d_results(request.results()),
           d_op(request.op),
           d_exponent(request.exponent),
+          d_gain(request.gain),
+          d_offset(request.offset),
           d_format(plan::real_format(request.precision)),
           d_a(d_size),
           d_b(d_size),
-          d_result(d_size)
+          d_result(d_results)
     {}
 
     void run(const batch& work) override
@@ -46,7 +49,10 @@ public:
 
     update prepare(const std::string& name, const plan::settings& all) override
     {
-        return swapping(d_exponent, all.number(name));
+        return swapping(name == "gain"     ? d_gain
+                        : name == "offset" ? d_offset
+                                           : d_exponent,
+                        all.number(name));
     }
 
     std::string plan() const override { return "elementwise"; }
@@ -62,6 +68,17 @@ private:
             sum += wide{ a[i] } * b[i];
         }
         return sum;
+    }
+
+    /// The first of the largest values, or of the smallest. As in NumPy, a NaN beats all.
+    const Real* extreme(const Real* a, bool largest) const
+    {
+        const Real* const end = a + d_size;
+        const Real* const nan =
+            std::find_if(a, end, [](Real x) { return std::isnan(x); });
+        return nan != end ? nan
+               : largest  ? std::max_element(a, end)
+                          : std::min_element(a, end);
     }
 
     void compute(const Real* a, const Real* b, Real* out) const
@@ -101,6 +118,12 @@ private:
             return each([](Real x) { return std::erf(x); });
         case math_op::recip:
             return each([](Real x) { return 1 / x; });
+        case math_op::abs:
+            return each([](Real x) { return std::abs(x); });
+        case math_op::log10:
+            return each([](Real x) { return std::log10(x); });
+        case math_op::scale:
+            return each([this](Real x) { return d_gain * x + d_offset; });
         case math_op::normalize:
             return each([length = std::sqrt(dot(a, a))](Real x) {
                 return length == 0 ? x : x / length;
@@ -116,6 +139,21 @@ private:
         case math_op::length:
             *out = static_cast<Real>(std::sqrt(dot(a, a)));
             return;
+        case math_op::sum:
+        case math_op::mean:
+            *out = static_cast<Real>(std::accumulate(a, a + d_size, wide{}) /
+                                     (d_op == math_op::mean ? d_size : 1));
+            return;
+        case math_op::max:
+        case math_op::min:
+            *out = *extreme(a, d_op == math_op::max);
+            return;
+        case math_op::peak: {
+            const Real* const largest = extreme(a, true);
+            out[0] = static_cast<Real>(largest - a);
+            out[1] = *largest;
+            return;
+        }
         case math_op::dot:
             *out = static_cast<Real>(dot(a, b));
             return;
@@ -127,6 +165,8 @@ private:
     std::size_t d_results;
     math_op d_op;
     double d_exponent;
+    double d_gain;
+    double d_offset;
     sample_format d_format;
     buffer<Real> d_a;
     buffer<Real> d_b;

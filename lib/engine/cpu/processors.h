@@ -15,6 +15,8 @@ std::unique_ptr<processor> make_processor(const plan::reorder_request& request);
 std::unique_ptr<processor> make_processor(const plan::conversion_request& request);
 std::unique_ptr<processor> make_processor(const plan::math_request& request);
 std::unique_ptr<processor> make_processor(const plan::identity_request& request);
+std::unique_ptr<processor> make_processor(const plan::overlap_add_request& request);
+std::unique_ptr<processor> make_processor(const plan::integration_request& request);
 std::unique_ptr<processor> make_processor(const plan::spectrum_request& request);
 
 /// Processor<double> for f64, and Processor<float> for every other precision.

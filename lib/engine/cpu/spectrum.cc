@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "engine/cpu/buffer.h"
+#include "engine/cpu/fold.h"
 #include "engine/cpu/line_transform.h"
 #include "engine/cpu/output_steps.h"
 #include "engine/cpu/processors.h"
@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 #include <vector>
 
 namespace gr::gpufft::engine::cpu {
@@ -22,6 +23,8 @@ combine(const std::complex<Real>* bins, std::size_t count, double* __restrict he
         const double power = power_of({ parts[2 * bin], parts[2 * bin + 1] });
         if constexpr (Kind == detector::mean) {
             held[bin] += power;
+        } else if constexpr (Kind == detector::kurtosis) {
+            held[bin] += power * power;
         } else {
             const bool beyond =
                 Kind == detector::max ? power > held[bin] : power < held[bin];
@@ -35,17 +38,22 @@ combine(const std::complex<Real>* bins, std::size_t count, double* __restrict he
 struct trace {
     detector kind;
     std::vector<double> powers;
+    std::vector<double> squares; ///< For kurtosis, whose powers are sums.
 
     void clear()
     {
         const double infinity = std::numeric_limits<double>::infinity();
         std::fill(powers.begin(), powers.end(), kind == detector::min ? infinity : 0);
+        std::fill(squares.begin(), squares.end(), 0);
     }
 
     template <typename Real>
     void add(const std::complex<Real>* bins)
     {
         switch (kind) {
+        case detector::kurtosis:
+            combine<detector::kurtosis>(bins, squares.size(), squares.data());
+            [[fallthrough]];
         case detector::mean:
             return combine<detector::mean>(bins, powers.size(), powers.data());
         case detector::max:
@@ -67,13 +75,16 @@ public:
           d_window(request.window.begin(), request.window.end()),
           d_transform(make_dft<Sample, complex>(request.size, false)),
           d_frame(request.size),
-          d_piece(request.size),
+          d_folder(request.input, request.size),
           d_bins(request.size),
           d_smoothed(d_bin_count)
     {
         d_request.window = {};
         for (const detector kind : request.detectors) {
-            d_traces.push_back({ kind, std::vector<double>(d_bin_count) });
+            d_traces.push_back(
+                { kind,
+                  std::vector<double>(d_bin_count),
+                  std::vector<double>(kind == detector::kurtosis ? d_bin_count : 0) });
         }
         averager::reset();
     }
@@ -83,7 +94,8 @@ public:
         const std::size_t hop_bytes = d_request.hop * plan::traits(d_request.input).bytes;
         std::size_t finished = 0;
         for (std::size_t frame = 0; frame < work.frames; ++frame) {
-            fold(frame_at(work.inputs[0], frame, hop_bytes));
+            d_folder.run(
+                frame_at(work.inputs[0], frame, hop_bytes), d_window, d_frame.data());
             d_transform->run(d_frame.data(), d_bins.data());
             for (trace& each : d_traces) {
                 each.add(d_bins.data());
@@ -138,20 +150,6 @@ private:
         }
     }
 
-    /// Windows a frame's pieces and sums them into d_frame.
-    void fold(const void* in)
-    {
-        const std::size_t size = d_request.size;
-        const sample_format format = d_request.input;
-        Sample* sum = d_frame.data();
-        samples<Sample>::load(format, in, d_window.data(), size, sum);
-        for (std::size_t start = size; start < d_window.size(); start += size) {
-            const void* piece = frame_at(in, start, plan::traits(format).bytes);
-            samples<Sample>::load(format, piece, &d_window[start], size, d_piece.data());
-            std::transform(sum, sum + size, d_piece.data(), sum, std::plus<>());
-        }
-    }
-
     /// Turns sums into smoothed means. A bin that is not finite starts afresh.
     void smooth(std::vector<double>& sums)
     {
@@ -167,7 +165,16 @@ private:
         }
     }
 
-    void emit(trace& finished, void* port, std::size_t index)
+    void make_kurtosis(trace& sums) const
+    {
+        const auto frames = static_cast<double>(d_request.average);
+        for (std::size_t bin = 0; bin < d_bin_count; ++bin) {
+            const double spread = sums.squares[bin] / sums.powers[bin] / sums.powers[bin];
+            sums.powers[bin] = (frames + 1) / (frames - 1) * (frames * spread - 1);
+        }
+    }
+
+    void make_levels(trace& finished)
     {
         std::vector<double>& levels = finished.powers;
         if (finished.kind == detector::mean) {
@@ -183,14 +190,23 @@ private:
                 level = decibels<real>(level);
             }
         }
+    }
+
+    void emit(trace& finished, void* port, std::size_t index)
+    {
+        finished.kind == detector::kurtosis ? make_kurtosis(finished)
+                                            : make_levels(finished);
+        const auto [start, count] = d_request.results();
         const sample_format format = plan::real_format(d_request.precision);
         const std::size_t bytes = plan::traits(format).bytes;
-        const std::size_t negative = d_request.shift ? d_bin_count / 2 : 0;
-        const std::size_t rest = d_bin_count - negative;
-        void* out = frame_at(port, index, d_bin_count * bytes);
-        samples<double>::store(levels.data() + rest, negative, format, out);
+        const std::size_t shift = d_request.shift ? d_bin_count - d_bin_count / 2 : 0;
+        const std::size_t first = (start + shift) % d_bin_count;
+        const std::size_t before_wrap = std::min(count, d_bin_count - first);
+        const double* const levels = finished.powers.data();
+        void* out = frame_at(port, index, count * bytes);
+        samples<double>::store(levels + first, before_wrap, format, out);
         samples<double>::store(
-            levels.data(), rest, format, frame_at(out, negative, bytes));
+            levels, count - before_wrap, format, frame_at(out, before_wrap, bytes));
     }
 
     plan::spectrum_request d_request; ///< Less its window.
@@ -198,7 +214,7 @@ private:
     std::vector<real> d_window;
     line_ptr<Sample, complex> d_transform;
     buffer<Sample> d_frame;
-    buffer<Sample> d_piece;
+    folder<Sample> d_folder;
     buffer<complex> d_bins;
     std::vector<trace> d_traces;
     std::vector<double> d_smoothed;

@@ -19,7 +19,8 @@ public:
           d_output_format(request.output_format()),
           d_split_input(is_split(request, d_input_format)),
           d_split_output(is_split(request, d_output_format)),
-          d_stride(request.stride != 0 ? request.stride : d_frame.input_samples),
+          d_stride(request.hop != 0 ? request.hop
+                                    : std::max(request.stride, d_frame.input_samples)),
           d_input_bytes(d_stride * plan::traits(d_input_format).bytes),
           d_output_bytes(d_frame.output_samples * plan::traits(d_output_format).bytes),
           d_joined_input(d_split_input ? d_input_bytes : 0),

@@ -3,6 +3,7 @@
 
 #include "engine/cpu/chirp_z_line.h"
 #include "engine/cpu/columns.h"
+#include "engine/cpu/fold.h"
 #include "engine/cpu/output_steps.h"
 #include "engine/cpu/shape.h"
 
@@ -26,8 +27,11 @@ std::vector<Real> weights_for(const plan::transform_request& request,
     std::vector<Real> product;
     for (const auto& axis : request.axes) {
         if (!axis.window.empty()) {
-            product.resize(size_of(request.shape), 1);
-            weight_axis({ request.shape, axis.index },
+            // A frame that is cut from a stream is as long as its window.
+            std::vector<std::size_t> shape = request.shape;
+            shape[axis.index] = axis.window.size();
+            product.resize(size_of(shape), 1);
+            weight_axis({ shape, axis.index },
                         live.reals(axis.window_setting()).all(),
                         shifts_by_window(request, axis),
                         product.data());
@@ -115,10 +119,10 @@ private:
             return swapping(*window, weights_for<Real>(request, live));
         };
         if (!window->empty()) {
+            const auto folding = std::make_shared<folder<Sample>>(format, count);
             d_result.steps.template append<void, Sample>(
-                count, [=](const void* in, Sample* out) {
-                    samples<Sample>::load(format, in, window->data(), count, out);
-                });
+                count,
+                [=](const void* in, Sample* out) { folding->run(in, *window, out); });
         } else if (!samples<Sample>::is_native(format)) {
             d_result.steps.template append<void, Sample>(
                 count, [=](const void* in, Sample* out) {
@@ -182,6 +186,13 @@ private:
 
     void store_bins()
     {
+        if (const auto kept = d_request.kept) {
+            d_shape = { kept->count };
+            d_result.steps.template append<complex, complex>(
+                kept->count, [kept = *kept](const complex* in, complex* out) {
+                    std::copy_n(in + kept.start, kept.count, out);
+                });
+        }
         scale<complex>();
         append_output<Real>(
             d_result.steps, size_of(d_shape), d_request.output, d_request.precision);
@@ -197,8 +208,8 @@ private:
 
 transform_steps plan_steps(const plan::transform_request& request)
 {
-    return request.precision == precision::f64 ? step_planner<double>(request).finish()
-                                               : step_planner<float>(request).finish();
+    return request.is_double() ? step_planner<double>(request).finish()
+                               : step_planner<float>(request).finish();
 }
 
 } // namespace gr::gpufft::engine::cpu

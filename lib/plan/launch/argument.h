@@ -28,6 +28,8 @@ struct slice {
     std::uint64_t finishing_turn = 0;
 
     std::size_t results() const { return (position + frames) / count; }
+    /// Whether no result has been finished since the last reset.
+    bool is_first() const { return finishing_turn == 0; }
 };
 
 using measure = std::function<std::uint64_t(const slice&)>;

@@ -6,9 +6,15 @@ namespace gr::gpufft::plan {
 namespace {
 
 constexpr int threads = 128;
-/// Without a cap, the compiler unrolls the sum until few threads fit.
+/// These kernels only wait for memory: many threads serve them better than registers.
 constexpr int resident_blocks = 8;
 constexpr std::size_t bins_per_thread = 4;
+
+std::string share_of(std::size_t bins)
+{
+    return nest("bin_share", bins, bins_per_thread).type;
+}
+std::size_t team_for(std::size_t bins) { return divide_up(bins, bins_per_thread); }
 
 } // namespace
 
@@ -33,13 +39,14 @@ argument_list grouping::run() const
              measure([=](const slice& now) { return cuts.frames(now); }) };
 }
 
-group_rows::group_rows(const grouping& cuts, sample_format real, std::size_t bins)
-    : groups(scratch(bins * traits(real).bytes,
-                     [=](const slice& now) { return cuts.groups(now); })),
-      carried(cuts.most_frames > 1 ? state(bins * traits(real).bytes) : nullptr),
-      sample(traits(real).name),
-      bins(bins)
-{}
+group_rows rows_in_scratch(const grouping& cuts, sample_format real, std::size_t bins)
+{
+    const std::size_t bytes = bins * traits(real).bytes;
+    return { scratch(bytes, [=](const slice& now) { return cuts.groups(now); }),
+             cuts.most_frames > 1 ? state(bytes) : nullptr,
+             traits(real).name,
+             bins };
+}
 
 stage total_of(const group_rows& rows, const char* rule)
 {
@@ -48,15 +55,24 @@ stage total_of(const group_rows& rows, const char* rule)
         .owning(alternating(rows.bins * sizeof(double), &slice::turn));
 }
 
-stage mean_trace(const group_rows& rows, const stage& sink, bool smoothed, bool from_zero)
+group_rows add_row_groups(program& whole,
+                          const grouping& cuts,
+                          const group_rows& frames,
+                          const char* rule)
 {
-    return nest("mean_trace", total_of(rows, "sum_of"), sink, from_zero)
-        .owning(alternating(rows.bins * sizeof(double), &slice::finishing_turn))
-        .owning({ measure([](const slice& now) { return now.finishing_turn == 0; }),
-                  smoothed ? argument::setting("alpha") : argument(1.0),
-                  argument::real([](const slice& now) {
-                      return 1 / static_cast<double>(now.count);
-                  }) });
+    group_rows totals = rows_in_scratch(cuts, sample_format::rf64, frames.bins);
+    const measure groups = [=](const slice& now) { return cuts.groups(now); };
+    const stage kernel =
+        nest("row_group_kernel", share_of(frames.bins), threads, frames.sample, rule)
+            .owning({ frames.groups, totals.groups, totals.carried })
+            .owning(cuts.run())
+            .owning({ groups });
+    launch made("row_groups.h", kernel, threads, resident_blocks);
+    made.cover([=, team = team_for(frames.bins)](
+                   const slice& now) { return team * groups(now); },
+               threads);
+    whole.launches.push_back(std::move(made));
+    return totals;
 }
 
 void add_averages(program& whole,
@@ -65,13 +81,12 @@ void add_averages(program& whole,
                   const std::vector<stage>& traces,
                   bool smoothed)
 {
-    const std::size_t team = divide_up(bins, bins_per_thread);
+    const std::size_t team = team_for(bins);
     const measure lanes = [=](const slice& now) {
         const bool in_turn = smoothed && now.live->number("alpha") != 1;
         return in_turn ? 1 : divide_up(now.position + now.frames, now.count);
     };
-    const stage kernel = nest(
-        "average_kernel", nest("bin_share", bins, bins_per_thread).type, threads, traces);
+    const stage kernel = nest("average_kernel", share_of(bins), threads, traces);
     launch made("averages.h",
                 kernel.owning(cuts.run()).owning({ lanes }),
                 threads,

@@ -23,23 +23,29 @@ struct grouping {
 
 /// A row of totals for each group in a slice, and one for a group that a slice has cut.
 struct group_rows {
-    /// Rows in scratch memory.
-    group_rows(const grouping& cuts, sample_format real, std::size_t bins);
-
     region_ptr groups;
     region_ptr carried;
     std::string sample; ///< The type of an entry.
-    std::size_t bins;
+    std::size_t bins = 0;
 };
+
+group_rows rows_in_scratch(const grouping& cuts, sample_format real, std::size_t bins);
+
+/// 1 / the frames in an average.
+inline argument per_frame()
+{
+    return argument::real(
+        [](const slice& now) { return 1 / static_cast<double>(now.count); });
+}
 
 /// kernels::row_total.
 stage total_of(const group_rows& rows, const char* rule);
 
-/// kernels::mean_trace. It is smoothed by the setting "alpha", if 'smoothed'.
-stage mean_trace(const group_rows& rows,
-                 const stage& sink,
-                 bool smoothed,
-                 bool from_zero);
+/// Appends the launch that takes frames, which are rows already, to their groups' totals.
+group_rows add_row_groups(program& whole,
+                          const grouping& cuts,
+                          const group_rows& frames,
+                          const char* rule);
 
 /// Appends the launch that makes each of the traces. With 'smoothed', a thread takes all
 /// of a slice's averages in turn unless the setting "alpha" is 1.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "plan/launch/stage.h"
-#include "plan/request/formats.h"
+#include "plan/request/requests.h"
 
 /// The load and store stages that several kinds of program share.
 namespace gr::gpufft::plan {
@@ -47,6 +47,11 @@ inline stage detected(const stage& sink, output kind)
     default:
         return sink;
     }
+}
+
+inline stage sliced(const stage& sink, const std::optional<kept_bins>& kept)
+{
+    return kept ? nest("sliced", sink, kept->start, kept->count) : sink;
 }
 
 inline int bytes_of(sample_format format)

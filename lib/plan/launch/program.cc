@@ -51,6 +51,18 @@ std::vector<region_ptr> program::regions() const
     return found;
 }
 
+void program::divert_output(const region_ptr& target)
+{
+    for (launch& each : launches) {
+        for (argument& given : each.arguments) {
+            if (given.base && given.base->kind == region::kind::output) {
+                given.base = target;
+            }
+        }
+    }
+    output_alignment = 1;
+}
+
 void program::count_in_32_bits(std::size_t per_unit)
 {
     most_units =

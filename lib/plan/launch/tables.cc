@@ -174,6 +174,24 @@ region_ptr table_maker::filter(complex_recipe in_time,
         setting);
 }
 
+region_ptr table_maker::filter_rows(complex_recipe in_time,
+                                    std::size_t rows,
+                                    std::size_t length,
+                                    const std::string& setting) const
+{
+    const auto spectra =
+        [=, is_double = d_is_double, in_time = std::move(in_time)](const settings& live) {
+            complex_vector all = in_time(live);
+            for (auto* row = all.data(); row != all.data() + all.size(); row += length) {
+                const complex_vector bins =
+                    spectrum_of({ row, row + length }, { length }, is_double);
+                std::copy(bins.begin(), bins.end(), row);
+            }
+            return all;
+        };
+    return of_complex(rows * length, spectra, setting);
+}
+
 convolution_tables table_maker::bluestein(std::size_t size, const split_list& split) const
 {
     // Computed when the first of the two tables is made.

@@ -62,6 +62,12 @@ public:
                       const split_list& split,
                       const std::string& setting = {}) const;
 
+    /// The same for rows of one length, each in natural order.
+    region_ptr filter_rows(complex_recipe in_time,
+                           std::size_t rows,
+                           std::size_t length,
+                           const std::string& setting) const;
+
 private:
     bool d_is_double;
 };

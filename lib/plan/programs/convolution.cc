@@ -6,6 +6,7 @@
 #include "plan/launch/tables.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace gr::gpufft::plan {
 
@@ -13,14 +14,50 @@ namespace {
 
 constexpr std::size_t shortest_filter_block = 1024;
 
-/// Correlating with b is convolving with conj(b[-n]).
-complex_vector for_correlation(complex_vector reference)
+/// The rows to convolve with. Correlating with b is convolving with conj(b[-n]).
+table_maker::complex_recipe reference_of(const convolution_request& request)
 {
-    std::reverse(reference.begin() + 1, reference.end());
-    for (auto& value : reference) {
-        value = std::conj(value);
-    }
-    return reference;
+    return [size = request.size, correlate = request.correlate](const settings& live) {
+        complex_vector rows = live.complexes("reference").all();
+        for (auto* row = rows.data(); correlate && row != rows.data() + rows.size();
+             row += size) {
+            std::reverse(row + 1, row + size);
+            std::transform(
+                row, row + size, row, [](auto value) { return std::conj(value); });
+        }
+        return rows;
+    };
+}
+
+/// One transform of the input, and then one back for each row.
+program plan_many_references(route_planner& routes,
+                             const convolution_request& request,
+                             axis_job job,
+                             const stage& source,
+                             const stage& sink)
+{
+    const std::size_t size = request.size, rows = request.rows();
+    const sample_format bin = job.is_double ? sample_format::cf64 : sample_format::cf32;
+    const sequences spectra{ scratch(size * traits(bin).bytes), bin, size };
+    const sequence_end result = std::exchange(job.out, { bytes_of(bin), size });
+
+    program whole(request);
+    axis_ends ends{ source, store_stage(job.is_double, spectra) };
+    add_axis(whole, job, routes.transform(job).value(), ends);
+
+    job.in = std::exchange(job.out, result);
+    job.look_ups = 1;
+    const region_ptr filters =
+        table_maker(job.is_double)
+            .filter_rows(reference_of(request), rows, size, "reference");
+    ends.source = nest("load_conjugate",
+                       nest("times_rows", load_stage(job.is_double, spectra), rows, size)
+                           .owning({ filters }));
+    ends.sink = nest("store_conjugate", sink);
+    ends.outer = rows;
+    add_axis(whole, job, routes.transform(job).value(), ends);
+    whole.description += ", for each of " + std::to_string(rows) + " references";
+    return whole;
 }
 
 } // namespace
@@ -37,12 +74,15 @@ program plan_convolution(route_planner& routes, const convolution_request& reque
     job.is_double = traits(in).is_double;
     job.in = { bytes_of(in), size };
     job.out = { bytes_of(out), size };
-    auto found = routes.exact(job, how, size);
-    const route way = found ? *found : routes.padded(job, how, 2 * size - 1).value();
-
     axis_ends ends{ load_stage(job.is_double, { input_port(0), in, size }),
                     detected(store_stage(job.is_double, { output_port(0), out, size }),
                              request.output) };
+    if (request.rows() > 1) {
+        return plan_many_references(routes, request, job, ends.source, ends.sink);
+    }
+    auto found = routes.exact(job, how, size);
+    const route way = found ? *found : routes.padded(job, how, 2 * size - 1).value();
+
     if (how == method::convolving) {
         ends.operand = nest("periodic",
                             load_stage(job.is_double, { input_port(1), in, size }),
@@ -52,11 +92,9 @@ program plan_convolution(route_planner& routes, const convolution_request& reque
         ends.sink =
             nest("scaled", ends.sink).owning({ 1 / static_cast<double>(way.length) });
     } else {
-        const auto in_time = [correlate = request.correlate,
+        const auto in_time = [period = reference_of(request),
                               length = way.length](const settings& live) {
-            const complex_vector& period = live.complexes("reference").all();
-            return extend_periodically(correlate ? for_correlation(period) : period,
-                                       length);
+            return extend_periodically(period(live), length);
         };
         ends.filter = table_maker(job.is_double).filter(in_time, way.split, "reference");
     }

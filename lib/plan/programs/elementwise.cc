@@ -4,6 +4,8 @@
 #include "plan/launch/tables.h"
 #include "plan/programs/vector_parts.h"
 
+#include <map>
+
 namespace gr::gpufft::plan {
 
 program plan_vector(const product_request& request)
@@ -44,6 +46,21 @@ program plan_vector(const conversion_request& request)
     // cu8's scale is no power of two: in float, scaling would round once too often.
     const bool is_double =
         source.is_double || target.is_double || request.target == sample_format::cu8;
+    if (request.part != part::real) {
+        static const std::map<part, std::string> names{ { part::imag, "imag" },
+                                                        { part::magnitude, "magnitude" },
+                                                        { part::power, "power" },
+                                                        { part::db, "db" },
+                                                        { part::phase, "phase" } };
+        const std::string& name = names.at(request.part);
+        return plan_elementwise(request,
+                                name.c_str(),
+                                nest("operations::detect",
+                                     source.name,
+                                     target.name,
+                                     real_name(is_double),
+                                     name + "_detector"));
+    }
     return plan_elementwise(
         request,
         "convert",

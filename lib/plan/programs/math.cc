@@ -29,43 +29,70 @@ struct division {
     std::size_t lanes = 1;
 };
 
-program plan_reduction(const math_request& request, const std::string& result)
+/// As kernels/reductions.h and kernels::giving spell them.
+struct reduction {
+    std::string gathered;
+    std::string giving;
+};
+
+std::optional<reduction> reduction_for(const math_request& request)
+{
+    const char* const squares =
+        request.precision == precision::f64 ? "ranged_sum" : "plain_sum";
+    const std::map<math_op, reduction> all{
+        { math_op::length, { squares, "length" } },
+        { math_op::normalize, { squares, "normalized" } },
+        { math_op::dot, { "plain_sum", "sum" } },
+        { math_op::sum, { "value_sum", "sum" } },
+        { math_op::mean, { "value_sum", "mean" } },
+        { math_op::max, { "first_extreme<true>", "extreme" } },
+        { math_op::min, { "first_extreme<false>", "extreme" } },
+        { math_op::peak, { "first_extreme<true>", "peak" } },
+    };
+    const auto found = all.find(request.op);
+    return found != all.end() ? std::optional(found->second) : std::nullopt;
+}
+
+program
+plan_reduction(const math_request& request, const std::string& name, const reduction& how)
 {
     const format_traits& format = traits(real_format(request.precision));
-    const bool is_dot = request.op == math_op::dot;
-    const char* const sum = format.is_double && !is_dot ? "ranged_sum" : "plain_sum";
     const division cuts(request.size);
     const region_ptr partials =
         cuts.segments > 1 ? scratch(cuts.segments * kernels::partial_bytes) : nullptr;
 
     program whole(request);
-    const auto add_pass = [&](const std::string& summing,
-                              const std::string& giving,
-                              std::size_t groups) {
-        add_vector_launch(
-            whole,
-            "reduce.h",
-            nest("reduce", format.name, sum, "summing::" + summing, "giving::" + giving)
-                .owning(vector_batch(whole, request.size))
-                .owning({ partials, cuts.segments, cuts.length, cuts.lanes }),
-            groups,
-            vector_threads / cuts.lanes,
-            std::size_t{ vector_threads } * kernels::partial_bytes);
-    };
-    const char* samples = is_dot ? "two_inputs" : "one_input";
+    const auto add_pass =
+        [&](const std::string& summing, const std::string& giving, std::size_t groups) {
+            add_vector_launch(
+                whole,
+                "reduce.h",
+                nest("reduce",
+                     format.name,
+                     how.gathered,
+                     "summing::" + summing,
+                     "giving::" + giving)
+                    .owning(vector_batch(whole, request.size))
+                    .owning({ partials, cuts.segments, cuts.length, cuts.lanes }),
+                groups,
+                vector_threads / cuts.lanes,
+                std::size_t{ vector_threads } * kernels::partial_bytes);
+        };
+    const char* samples = request.inputs() == 2 ? "two_inputs" : "one_input";
     if (cuts.segments == 1) {
-        whole.description = result + ": one pass, summed in f64";
-        add_pass(samples, result, 1);
+        whole.description = name + ": one pass, summed in f64";
+        add_pass(samples, how.giving, 1);
         return whole;
     }
-    whole.description = result + ": two passes over " + std::to_string(cuts.segments) +
+    whole.description = name + ": two passes over " + std::to_string(cuts.segments) +
                         " segments, summed in f64";
     add_pass(samples, "partial", cuts.segments);
-    add_pass("partials", result, request.op == math_op::normalize ? cuts.segments : 1);
+    add_pass(
+        "partials", how.giving, request.op == math_op::normalize ? cuts.segments : 1);
     return whole;
 }
 
-/// As the kernels' enums spell it.
+/// For plan(), and as kernels::operations::function spells it.
 std::string kernel_name(const math_request& request)
 {
     static const std::map<math_op, const char*> names{
@@ -79,6 +106,10 @@ std::string kernel_name(const math_request& request)
         { math_op::add, "add" },           { math_op::normalize, "normalized" },
         { math_op::subtract, "subtract" }, { math_op::multiply, "multiply" },
         { math_op::divide, "divide" },     { math_op::dot, "dot" },
+        { math_op::abs, "abs" },           { math_op::log10, "log10" },
+        { math_op::scale, "scale" },       { math_op::sum, "sum" },
+        { math_op::mean, "mean" },         { math_op::max, "max" },
+        { math_op::min, "min" },           { math_op::peak, "peak" },
     };
     return request.squares() ? "square" : names.at(request.op);
 }
@@ -88,11 +119,17 @@ std::string kernel_name(const math_request& request)
 program plan_vector(const math_request& request)
 {
     const std::string name = kernel_name(request);
-    if (request.op == math_op::length || request.op == math_op::normalize ||
-        request.op == math_op::dot) {
-        return plan_reduction(request, name);
+    if (const auto how = reduction_for(request)) {
+        return plan_reduction(request, name, *how);
     }
     const format_traits& format = traits(real_format(request.precision));
+    if (request.op == math_op::scale) {
+        return plan_elementwise(
+            request,
+            "scale",
+            nest("operations::scale", format.name, real_name(format.is_double))
+                .owning({ argument::setting("gain"), argument::setting("offset") }));
+    }
     return plan_elementwise(
         request,
         "math",

@@ -16,6 +16,10 @@ struct any_planner {
     {
         return plan_convolution(routes, request);
     }
+    program operator()(const overlap_add_request& request) const
+    {
+        return plan_overlap_add(routes, request);
+    }
     program operator()(const filter_request& request) const
     {
         return plan_filter(routes, request);

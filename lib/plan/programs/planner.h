@@ -12,6 +12,7 @@ program program_for(route_planner& routes, const request& any);
 
 program plan_transform(route_planner& routes, const transform_request& request);
 program plan_convolution(route_planner& routes, const convolution_request& request);
+program plan_overlap_add(route_planner& routes, const overlap_add_request& request);
 /// Overlap-save. The program's unit is one block of the filter.
 program plan_filter(route_planner& routes, const filter_request& request);
 /// The first launches leave a row of summed power for each group of frames, and the last
@@ -23,6 +24,7 @@ program plan_vector(const product_request& request);
 program plan_vector(const reorder_request& request);
 program plan_vector(const conversion_request& request);
 program plan_vector(const math_request& request);
+program plan_vector(const integration_request& request);
 program plan_vector(const identity_request& request);
 
 } // namespace gr::gpufft::plan

@@ -8,6 +8,8 @@
 #include "plan/launch/tables.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace gr::gpufft::plan {
 
@@ -20,11 +22,21 @@ grouping groups_for(std::size_t size)
     return { std::clamp<std::size_t>(32768 / size, 16, 32) };
 }
 
-const char* rule_of(detector kind)
+/// The rows of a spectrum, by the rule of kernels/accumulate.h that gives their totals.
+using rows_by_rule = std::map<std::string, group_rows>;
+
+std::set<std::string> rules_for(const spectrum_request& request)
 {
-    return kind == detector::mean  ? "sum_of"
-           : kind == detector::max ? "max_of"
-                                   : "min_of";
+    std::set<std::string> rules;
+    for (const detector kind : request.detectors) {
+        rules.insert(kind == detector::max   ? "max_of"
+                     : kind == detector::min ? "min_of"
+                                             : "sum_of");
+        if (kind == detector::kurtosis) {
+            rules.insert("squares_of");
+        }
+    }
+    return rules;
 }
 
 sample_format power_format(const spectrum_request& request)
@@ -55,11 +67,11 @@ stage windowed_samples(const spectrum_request& request)
                                         .owning({ window, length / request.size });
 }
 
-/// One kernel takes each group from its samples to a row for each detector.
-std::vector<group_rows> add_fused(program& whole,
-                                  const spectrum_request& request,
-                                  const axis_job& job,
-                                  const route& way)
+/// One kernel takes each group from its samples to a row for each rule.
+rows_by_rule add_fused(program& whole,
+                       const spectrum_request& request,
+                       const axis_job& job,
+                       const route& way)
 {
     const line_names names(way.passes.front());
     stage source = windowed_samples(request);
@@ -73,13 +85,14 @@ std::vector<group_rows> add_fused(program& whole,
             nest("filtering", names.forward, names.backward).owning({ tables.filter });
     }
     const grouping cuts = groups_for(request.size);
-    std::vector<group_rows> rows;
+    rows_by_rule rows;
     std::vector<stage> totals;
-    for (const detector kind : request.detectors) {
-        rows.emplace_back(cuts, power_format(request), request.bins());
-        totals.push_back(
-            nest("group_total", rule_of(kind), real_name(job.is_double), request.bins())
-                .owning({ rows.back().groups, rows.back().carried }));
+    for (const std::string& rule : rules_for(request)) {
+        const bool is_double = job.is_double || rule == "squares_of";
+        const group_rows& its = rows[rule] = rows_in_scratch(
+            cuts, is_double ? sample_format::rf64 : sample_format::rf32, request.bins());
+        totals.push_back(nest("group_total", rule, real_name(is_double), request.bins())
+                             .owning({ its.groups, its.carried }));
     }
     const std::size_t bytes = job.in.sample_bytes;
     const measure hop_bytes = [=](const slice& now) { return now.hop * bytes; };
@@ -96,13 +109,13 @@ std::vector<group_rows> add_fused(program& whole,
 }
 
 /// Each frame is a group, whose power serves every detector.
-std::vector<group_rows> add_powers(program& whole,
-                                   const spectrum_request& request,
-                                   axis_job job,
-                                   route_planner& routes)
+rows_by_rule add_powers(program& whole,
+                        const spectrum_request& request,
+                        axis_job job,
+                        route_planner& routes)
 {
     const std::size_t bins = request.bins();
-    const group_rows rows({}, power_format(request), bins);
+    const group_rows rows = rows_in_scratch({}, power_format(request), bins);
     const stage row =
         store_stage(job.is_double, { rows.groups, power_format(request), bins });
     job.accumulators = 0;
@@ -113,26 +126,49 @@ std::vector<group_rows> add_powers(program& whole,
              { windowed_samples(request),
                nest("truncated", detected(row, output::power), bins) });
     whole.description = "spectrum of " + whole.description;
-    return { request.detectors.size(), rows };
+    rows_by_rule all;
+    for (const std::string& rule : rules_for(request)) {
+        all[rule] = rows;
+    }
+    return all;
 }
 
-stage trace_for(const spectrum_request& request, std::size_t port, const group_rows& rows)
+stage trace_for(const spectrum_request& request,
+                std::size_t port,
+                const rows_by_rule& rows,
+                bool is_fused)
 {
+    const detector kind = request.detectors[port];
+    const bool is_power = kind != detector::kurtosis;
     stage sink = store_stage(
         request.is_double(),
-        { output_port(port), real_format(request.precision), request.bins() });
-    if (request.db) {
+        { output_port(port), real_format(request.precision), request.results().count });
+    if (request.db && is_power) {
         sink = nest("detected", sink, "level_detector");
     }
-    if (request.one_sided) {
+    sink = sliced(sink, request.kept);
+    if (request.one_sided && is_power) {
         sink = nest("doubled", sink, (request.size + 1) / 2);
-    } else if (request.shift) {
+    } else if (request.shift && !request.one_sided) {
         sink = nest("shifted", sink, request.size);
     }
-    const detector kind = request.detectors[port];
-    return kind == detector::mean
-               ? mean_trace(rows, sink, true, request.smooth_from_zero)
-               : nest("total_trace", total_of(rows, rule_of(kind)), sink);
+    const auto total = [&](const char* rule) { return total_of(rows.at(rule), rule); };
+    switch (kind) {
+    case detector::mean:
+        return nest("mean_trace", total("sum_of"), sink, request.smooth_from_zero)
+            .owning(alternating(request.bins() * sizeof(double), &slice::finishing_turn))
+            .owning(
+                { measure(&slice::is_first), argument::setting("alpha"), per_frame() });
+    case detector::kurtosis:
+        // A fused group's row holds squares already.
+        return nest("kurtosis_trace",
+                    total("sum_of"),
+                    total_of(rows.at("squares_of"), is_fused ? "sum_of" : "squares_of"),
+                    sink);
+    default:
+        return nest(
+            "total_trace", total(kind == detector::max ? "max_of" : "min_of"), sink);
+    }
 }
 
 } // namespace
@@ -145,19 +181,22 @@ program plan_spectrum(route_planner& routes, const spectrum_request& request)
     job.is_double = request.is_double();
     job.look_ups = 1;
     job.hops = true;
-    job.accumulators = static_cast<int>(request.detectors.size());
+    // The squares are held in f64.
+    const std::set<std::string> rules = rules_for(request);
+    job.accumulators =
+        static_cast<int>(rules.size() + (job.is_double ? 0 : rules.count("squares_of")));
     job.in = { bytes_of(request.input), request.size };
     job.out = { bytes_of(power_format(request)),
                 request.bins() / fused_cuts.most_frames };
 
     program whole(request);
     const auto fused = routes.transform(job);
-    const std::vector<group_rows> rows = fused ? add_fused(whole, request, job, *fused)
-                                               : add_powers(whole, request, job, routes);
+    const rows_by_rule rows = fused ? add_fused(whole, request, job, *fused)
+                                    : add_powers(whole, request, job, routes);
     std::vector<stage> traces;
-    traces.reserve(rows.size());
-    for (std::size_t port = 0; port < rows.size(); ++port) {
-        traces.push_back(trace_for(request, port, rows[port]));
+    traces.reserve(request.detectors.size());
+    for (std::size_t port = 0; port < request.detectors.size(); ++port) {
+        traces.push_back(trace_for(request, port, rows, fused.has_value()));
     }
     add_averages(whole, fused ? fused_cuts : grouping{}, request.bins(), traces, true);
     return whole;

@@ -42,7 +42,7 @@ public:
                    wanted != algorithm::radix4 && wanted != algorithm::rader;
         job.length = d_halved ? d_size / 2 : d_size;
         job.inner = inner;
-        job.is_double = request.precision == precision::f64;
+        job.is_double = request.is_double();
         job.algorithm = wanted;
         job.zoom_points = request.zoom ? request.zoom->points : 0;
         job.untangled = d_halved && !request.inverse;
@@ -53,7 +53,7 @@ public:
     {
         job.in = { in.sample_bytes(), in.count };
         job.look_ups = d_axis.window.empty() ? 0 : 1;
-        if (job.untangled && has_adjacent_pairs(in)) {
+        if (job.untangled && has_adjacent_pairs(in) && window_length() == d_size) {
             return windowed(
                 "windowed_pairs",
                 load_stage(job.is_double, pairs_of(in, job.in, whole.input_alignment)));
@@ -97,6 +97,7 @@ public:
             if (d_request.scale != 1) {
                 sink = nest("scaled", sink).owning({ d_request.scale });
             }
+            sink = sliced(sink, d_request.kept);
         }
         wrap(sink, inverse, "store_conjugate");
         wrap(sink, !inverse && d_axis.shift, "shifted", d_size);
@@ -115,14 +116,24 @@ private:
         }
     }
 
+    std::size_t window_length() const
+    {
+        return d_axis.window.empty() ? d_size : d_axis.window.size();
+    }
+
     stage windowed(const char* name, const stage& source) const
     {
         if (d_axis.window.empty()) {
             return source;
         }
-        return nest(name, source)
-            .owning({ table_maker(job.is_double)
-                          .window(d_axis.window_setting(), d_axis.window.size()) });
+        const std::size_t length = window_length();
+        const region_ptr weights =
+            table_maker(job.is_double).window(d_axis.window_setting(), length);
+        if (length > d_size) {
+            return nest("folded", source, d_size).owning({ weights, length / d_size });
+        }
+        const stage weighted = nest(name, source).owning({ weights });
+        return length < d_size ? nest("zero_padded", weighted, length) : weighted;
     }
 
     sequences part_of(const axis_data& data, std::size_t part) const
@@ -139,7 +150,7 @@ private:
     sequences
     pairs_of(const axis_data& data, sequence_end& end, std::size_t& alignment) const
     {
-        const sample_format pair = complex_format(d_request.precision);
+        const sample_format pair = paired_format(data.format);
         end = { bytes_of(pair), data.count / 2 };
         alignment = traits(pair).bytes;
         return { data.parts.front(), pair, data.stride / 2 };
@@ -196,13 +207,14 @@ program build(route_planner& routes, const transform_request& request, int threa
         require_capable(request.algorithm, size);
 
         in.count = shape[index];
-        in.stride = std::max(in.count * inner, request.stride);
+        in.stride =
+            request.hop != 0 ? request.hop : std::max(in.count * inner, request.stride);
         shape[index] = request.zoom         ? request.zoom->points
                        : is_real && to_half ? size / 2 + 1
                                             : size;
         axis_data out = is_last ? on_ports(request, request.output_format(), output_port)
                                 : between_axes(request, product(shape));
-        out.count = shape[index];
+        out.count = request.kept ? request.kept->count : shape[index];
         out.stride = out.count * inner;
 
         axis_translator axis(request, next, inner, is_real);

@@ -49,6 +49,13 @@ inline sample_format real_format(precision numbers)
         static_cast<std::size_t>(numbers));
 }
 
+/// The complex format whose two parts are of this real one.
+inline sample_format paired_format(sample_format real)
+{
+    return static_cast<sample_format>(static_cast<int>(real) -
+                                      static_cast<int>(sample_format::rf32));
+}
+
 /// Of a port that carries bins in the given form.
 inline sample_format format_of(output form, precision numbers)
 {

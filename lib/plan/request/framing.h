@@ -58,6 +58,8 @@ struct framing {
     bool is_split = false;
     /// The kernels read a little at a time, and would wait for the link each time.
     bool reads_piecemeal = false;
+    /// Samples a second, if a block was told; else 0.
+    double sample_rate = 0;
 
     std::size_t frames_in(std::size_t ticks) const
     {

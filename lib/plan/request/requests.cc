@@ -29,11 +29,16 @@ settings if_any(const char* name, const Values& array)
 
 } // namespace
 
+bool transform_request::is_double() const
+{
+    return precision == precision::f64 || traits(input_format()).is_double;
+}
+
 sample_format transform_request::input_format() const
 {
     const bool is_real =
         kind == transform_kind::real_to_half || kind == transform_kind::real_to_full;
-    return is_real ? real_format(precision) : complex_format(precision);
+    return input.value_or(is_real ? real_format(precision) : complex_format(precision));
 }
 
 sample_format transform_request::output_format() const
@@ -52,7 +57,8 @@ framing transform_request::framing() const
     const std::size_t points = product(shape);
     const std::size_t packed =
         kind == transform_kind::half_to_real ? half_points(*this) : points;
-    const std::size_t results = zoom ? zoom->points
+    const std::size_t results = kept   ? kept->count
+                                : zoom ? zoom->points
                                 : kind == transform_kind::real_to_half
                                     ? half_points(*this)
                                     : points;
@@ -61,6 +67,14 @@ framing transform_request::framing() const
     cuts.padding = cuts.inputs.front().samples - packed;
     cuts.is_split = cuts.inputs.size() == 2;
     cuts.reads_piecemeal = algorithm == algorithm::direct;
+    if (hop != 0) {
+        const real_values& window = axes.front().window;
+        cuts.inputs.front().samples = 1;
+        cuts.length = cuts.efficient_length = window.empty() ? points : window.size();
+        cuts.hop = hop;
+        cuts.sample_rate = sample_rate;
+        cuts.reads_piecemeal = cuts.length > points;
+    }
     return cuts;
 }
 
@@ -78,10 +92,35 @@ settings transform_request::settings() const
     return live;
 }
 
+transform_request overlap_add_request::transform() const
+{
+    transform_request back;
+    back.kind = real ? transform_kind::half_to_real : transform_kind::complex;
+    back.shape = { size };
+    back.axes = { { 0, {}, shift } };
+    back.inverse = true;
+    back.scale = scale;
+    back.precision = precision == precision::f64 ? precision::f64 : precision::f32;
+    back.input = complex_format(precision);
+    return back;
+}
+
+sample_format overlap_add_request::output_format() const
+{
+    return real ? real_format(precision) : complex_format(precision);
+}
+
+framing overlap_add_request::framing() const
+{
+    return { transform().framing().inputs, ports(1, output_format(), hop) };
+}
+
+settings overlap_add_request::settings() const { return { { "weights", weights } }; }
+
 framing convolution_request::framing() const
 {
     return { ports(reference.empty() ? 2 : 1, complex_format(precision), size),
-             ports(1, format_of(output, precision), size) };
+             ports(1, format_of(output, precision), rows() * size) };
 }
 
 settings convolution_request::settings() const { return if_any("reference", reference); }
@@ -129,7 +168,10 @@ std::size_t math_request::inputs() const
 
 std::size_t math_request::results() const
 {
-    return op == math_op::length || op == math_op::dot ? 1 : size;
+    const bool gives_one = op == math_op::length || op == math_op::dot ||
+                           op == math_op::sum || op == math_op::mean ||
+                           op == math_op::max || op == math_op::min;
+    return gives_one ? 1 : op == math_op::peak ? 2 : size;
 }
 
 framing math_request::framing() const
@@ -140,6 +182,9 @@ framing math_request::framing() const
 
 settings math_request::settings() const
 {
+    if (op == math_op::scale) {
+        return { { "gain", gain }, { "offset", offset } };
+    }
     return op == math_op::pow && !squares() ? plan::settings{ { "exponent", exponent } }
                                             : plan::settings{};
 }
@@ -154,11 +199,12 @@ bool spectrum_request::is_double() const
 framing spectrum_request::framing() const
 {
     plan::framing cuts{ ports(1, input, 1),
-                        ports(detectors.size(), real_format(precision), bins()),
+                        ports(detectors.size(), real_format(precision), results().count),
                         window.size(),
                         hop,
                         average };
     cuts.efficient_length = window.size();
+    cuts.sample_rate = sample_rate;
     cuts.reads_piecemeal = true;
     return cuts;
 }
@@ -169,6 +215,32 @@ settings spectrum_request::settings() const
              { "hop", static_cast<double>(hop) },
              { "count", static_cast<double>(average) },
              { "alpha", alpha } };
+}
+
+precision integration_request::precision() const
+{
+    return traits(input).is_double ? precision::f64 : precision::f32;
+}
+
+framing integration_request::framing() const
+{
+    plan::framing cuts{ ports(1, input, size),
+                        ports(1,
+                              traits(input).is_complex ? complex_format(precision())
+                                                       : real_format(precision()),
+                              size) };
+    cuts.count = count;
+    cuts.reads_piecemeal = true;
+    return cuts;
+}
+
+settings integration_request::settings() const
+{
+    plan::settings live{ { "count", static_cast<double>(count) } };
+    if (is_long()) {
+        live.set("is long", 1.0); // Other kernels, and so another shape.
+    }
+    return live;
 }
 
 } // namespace gr::gpufft::plan

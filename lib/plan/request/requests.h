@@ -40,6 +40,12 @@ struct zoom_band {
     std::size_t points = 0;
 };
 
+/// The bins of a frame that come out, counted after any shift.
+struct kept_bins {
+    std::size_t start = 0;
+    std::size_t count = 0;
+};
+
 struct transform_request {
     transform_kind kind = transform_kind::complex;
     std::vector<std::size_t> shape; ///< Row-major; for real transforms, of the real side.
@@ -50,16 +56,43 @@ struct transform_request {
     gpufft::precision precision = gpufft::precision::f32;
     gpufft::layout layout = gpufft::layout::interleaved; ///< Of each complex side.
     gpufft::algorithm algorithm = gpufft::algorithm::automatic;
-    std::size_t stride = 0;        ///< 1-D: samples between input frames; 0 if packed.
-    std::optional<zoom_band> zoom; ///< 1-D, complex.
+    std::size_t stride = 0;          ///< 1-D: samples between input frames; 0 if packed.
+    std::optional<zoom_band> zoom;   ///< 1-D, complex.
+    std::optional<kept_bins> kept{}; ///< 1-D, and not half_to_real.
+    std::optional<sample_format> input{}; ///< If it is not the precision's.
+    /// 1-D, and not inverse: samples between frames that are cut from a stream of them;
+    /// else 0. The window is then as long as a frame: shorter than the size, or a
+    /// multiple.
+    std::size_t hop = 0;
+    double sample_rate = 0; ///< With a hop: as in the framing.
 
+    /// Of the arithmetic.
+    bool is_double() const;
     sample_format input_format() const;  ///< Complex if the ports are its two parts.
     sample_format output_format() const; ///< Likewise.
     plan::framing framing() const;
     plan::settings settings() const;
 };
 
-/// ifft(fft(a) * fft(b)), where b is the second input if 'reference' is empty.
+/// Inverse transforms, which are weighted and added up 'hop' apart.
+struct overlap_add_request {
+    std::size_t size = 0;
+    std::size_t hop = 0; ///< At most the size.
+    real_values weights; ///< One for each sample of a frame.
+    bool real = false;
+    bool shift = false;
+    double scale = 1;
+    gpufft::precision precision = gpufft::precision::f32;
+
+    /// Its frames come out in f32 or f64.
+    transform_request transform() const;
+    sample_format output_format() const;
+    plan::framing framing() const;
+    plan::settings settings() const;
+};
+
+/// ifft(fft(a) * fft(b)), where b is the second input if 'reference' is empty. Else each
+/// of its rows gives a result.
 struct convolution_request {
     std::size_t size = 0;
     complex_values reference;
@@ -67,6 +100,7 @@ struct convolution_request {
     gpufft::output output = gpufft::output::complex;
     gpufft::precision precision = gpufft::precision::f32;
 
+    std::size_t rows() const { return reference.empty() ? 1 : reference.size() / size; }
     plan::framing framing() const;
     plan::settings settings() const;
 };
@@ -107,6 +141,7 @@ struct conversion_request {
     std::size_t size = 0;
     sample_format source = sample_format::cf32;
     sample_format target = sample_format::cf32;
+    gpufft::part part = gpufft::part::real; ///< Any other only from complex to real.
 
     plan::framing framing() const;
     static plan::settings settings() { return {}; }
@@ -117,6 +152,8 @@ struct math_request {
     math_op op = math_op::exp;
     double exponent = 2;
     gpufft::precision precision = gpufft::precision::f32;
+    double gain = 1;
+    double offset = 0;
 
     std::size_t inputs() const;
     std::size_t results() const; ///< Numbers that a frame gives.
@@ -149,9 +186,27 @@ struct spectrum_request {
     double alpha = 1; ///< Smooths the mean. 1 passes each new mean through.
     /// Whether smoothing starts, and restarts, from 0 or from the first new mean.
     bool smooth_from_zero = false;
+    std::optional<kept_bins> kept{};
+    double sample_rate = 0; ///< As in the framing.
 
     bool is_double() const;
     std::size_t bins() const { return one_sided ? size / 2 + 1 : size; }
+    kept_bins results() const { return kept.value_or(kept_bins{ 0, bins() }); }
+    plan::framing framing() const;
+    plan::settings settings() const;
+};
+
+struct integration_request {
+    std::size_t size = 0;
+    std::size_t count = 1;
+    sample_format input = sample_format::rf32;
+    integrate_op op = integrate_op::sum; ///< max and min only of real input.
+
+    /// Real numbers in a frame.
+    std::size_t numbers() const { return traits(input).is_complex ? 2 * size : size; }
+    /// Whether so many frames are better added up in groups first.
+    bool is_long() const { return count > 256; }
+    gpufft::precision precision() const;
     plan::framing framing() const;
     plan::settings settings() const;
 };
@@ -160,6 +215,8 @@ using request = std::variant<transform_request,
                              convolution_request,
                              filter_request,
                              spectrum_request,
+                             overlap_add_request,
+                             integration_request,
                              product_request,
                              reorder_request,
                              conversion_request,

@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "plan/programs/planner.h"
+
+#include "plan/launch/averages.h"
+#include "plan/launch/port_stages.h"
+
+namespace gr::gpufft::plan {
+
+program plan_vector(const integration_request& request)
+{
+    const char* const rule = request.op == integrate_op::max   ? "max_of"
+                             : request.op == integrate_op::min ? "min_of"
+                                                               : "sum_of";
+    const std::size_t numbers = request.numbers();
+    const grouping cuts{ request.is_long() ? 128U : 1U };
+
+    program whole(request);
+    // The two parts of a complex sample are two real ones.
+    group_rows rows{ input_port(0),
+                     nullptr,
+                     std::string("real_sample<") + traits(request.input).name +
+                         "::coding>",
+                     numbers };
+    if (request.is_long()) {
+        rows = add_row_groups(whole, cuts, rows, rule);
+    }
+    stage sink =
+        store_stage(true, { output_port(0), real_format(request.precision()), numbers });
+    if (request.op == integrate_op::mean) {
+        sink = nest("scaled", sink).owning({ per_frame() });
+    }
+    add_averages(
+        whole, cuts, numbers, { nest("total_trace", total_of(rows, rule), sink) }, false);
+    whole.description = request.is_long() ? "integrate: two passes, in f64"
+                                          : "integrate: one pass, in f64";
+    return whole;
+}
+
+} // namespace gr::gpufft::plan

@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "stream/tag_queue.h"
+
+#include <optional>
+#include <vector>
+
+namespace gr::gpufft::stream {
+
+/// Follows the input's rx_time and rx_rate tags, to make them true of the results.
+class sample_clock
+{
+public:
+    /// With 'stamps_all', every result gets a time once there is one.
+    sample_clock(std::size_t items_per_tick, bool stamps_all)
+        : d_tick_items(items_per_tick), d_stamps_all(stamps_all)
+    {}
+
+    /// Input items a second, for as long as no tag tells; 0 if unknown.
+    void assume_rate(double rate) { d_assumed_rate = rate; }
+    /// A pause of the flowgraph drops items that nobody counts.
+    void forget_time() { d_known.reset(); }
+
+    /// Takes each tag in order, up to those of the result that is rewritten next.
+    void observe(const ticked_tag& next);
+    /// Whether a result that has no tag may get one.
+    bool adds_tags(double ticks_per_result) const;
+    /// Makes a result's times those of its first tick, and adds what it lacks. A rate is
+    /// still the input's: it depends on the port.
+    void rewrite(std::vector<ticked_tag>& tags,
+                 std::uint64_t first_tick,
+                 double ticks_per_result);
+
+    /// Whether it has had to leave out a time, for want of a rate.
+    bool lacks_rate() const { return d_lacks_rate; }
+
+private:
+    struct moment {
+        std::uint64_t item;
+        std::uint64_t seconds;
+        double fraction;
+    };
+
+    double rate() const { return d_tagged_rate != 0 ? d_tagged_rate : d_assumed_rate; }
+    std::optional<moment> time_in(const ticked_tag& any) const;
+    moment moved(const moment& from, std::uint64_t item) const;
+
+    std::size_t d_tick_items;
+    bool d_stamps_all;
+    double d_assumed_rate = 0;
+    double d_tagged_rate = 0;
+    double d_told_ticks = 0; ///< For each result, when a rate last went out.
+    std::optional<moment> d_known;
+    bool d_lacks_rate = false;
+};
+
+/// The value of an rx_rate tag; 0 for any other tag, or if it is no rate.
+double rate_in(const tag_t& tag);
+
+} // namespace gr::gpufft::stream
