@@ -112,6 +112,16 @@ class qa_outputs(SafetyTest):
         self.assertEqual(len(self.csv.read_text().splitlines()), 17)
         self.spectrum("a.cs16", "--no-picture", "--csv", os.devnull)
 
+    @needs_matplotlib
+    def test_results_named_after_a_gqrx_recording_are_replaced(self):
+        name = "gqrx_20240131_120000_145500000_1800000_fc"
+        self.write(f"{name}.raw", support.encode(noise(2048), "cf32"))
+        self.csv = self.folder / f"{name}.csv"
+        for size in (32, 16):
+            self.spectrum(f"{name}.raw", f"--size={size}")
+        self.assertEqual(len(self.csv.read_text().splitlines()), 17)
+        self.refused(f"spectrum a.cs16 --csv {name}.raw")
+
     def test_scene_replaces_only_itself(self):
         self.write_sigmf(b"mine", {})
         self.refused("scene a", "another recording")

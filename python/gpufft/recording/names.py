@@ -64,7 +64,7 @@ def read_name(path: Path, doubts: Optional[Doubts] = None) -> NameFacts:
     name, extension = path.name.lower(), path.suffix[1:].lower()
     found = _by_pattern(name) or _by_units(name, extension, doubts)
     rate, center = (_positive(found.get(field, "")) for field in ("rate", "center"))
-    datatype = _datatype_of(extension)
+    datatype = datatype_of(extension)
     if extension in REAL_OR_COMPLEX and _SATDUMP.search(name):
         datatype = Datatype.parse("c" + REAL_OR_COMPLEX[extension])
     elif extension == "f32" and center:
@@ -77,7 +77,8 @@ def read_name(path: Path, doubts: Optional[Doubts] = None) -> NameFacts:
     return NameFacts(datatype, rate, center)
 
 
-def _datatype_of(extension: str) -> Optional[Datatype]:
+def datatype_of(extension: str) -> Optional[Datatype]:
+    """The format that an extension in small letters stands for."""
     try:
         return Datatype.parse(_EXTENSIONS.get(extension, extension))
     except ValueError:

@@ -11,7 +11,7 @@ import numpy as np
 from . import archive, file_meta, sigmf
 from .datatype import Bytes, Datatype
 from .layout import Layout, Span
-from .names import REAL_OR_COMPLEX, read_name
+from .names import REAL_OR_COMPLEX, datatype_of, read_name
 from .sdriq import is_sdriq, read_sdriq
 from .source import Source, open_source
 from .wav import is_wav, read_wav
@@ -109,12 +109,13 @@ def open_recording(
 
 
 def has_recording_name(path: Path) -> bool:
-    """Whether the name alone says that this is a recording, or a part of one."""
+    """Whether the ending is a recording's. The rest is shared by pictures of it."""
+    suffix = path.suffix.lower()
     return (
-        path.suffix.lower() in _CONTAINERS
-        or path.suffix.lower()[1:] in REAL_OR_COMPLEX
+        suffix in _CONTAINERS
+        or suffix[1:] in REAL_OR_COMPLEX
+        or datatype_of(suffix[1:]) is not None
         or archive.has_archive_name(path)
-        or read_name(path).datatype is not None
     )
 
 
