@@ -10,7 +10,8 @@ from typing import Iterable, Optional
 from .recording.reader import has_recording_name
 
 PICTURE_KINDS = ("png", "svg", "pdf", "eps", "jpg", "jpeg", "tif", "tiff")
-_DATA_KINDS = (".npy", ".npz", ".mat", ".dat", ".iq", ".raw", ".gz", ".xz")
+# Endings that `mimetypes` lacks.
+_BINARY_KINDS = (".npy", ".npz", ".mat", ".iq", ".raw", ".gz", ".xz", ".xlsx", ".ods")
 _STANDARD_INPUT, _STANDARD_OUTPUT = 0, 1
 _SNIFFED_BYTES = 1 << 16
 _PICTURE = re.compile(
@@ -51,13 +52,27 @@ def check_outputs(
 def check_picture_name(flag: str, path: Path) -> None:
     """Refuses a name that promises another kind of file. Any other gets a PNG."""
     suffix = path.suffix.lower()
-    if suffix[1:] not in PICTURE_KINDS and (
-        suffix in mimetypes.types_map or suffix in _DATA_KINDS or has_recording_name(path)
-    ):
+    if suffix[1:] not in PICTURE_KINDS and (suffix == ".dat" or _promised_kind(path)):
         raise ValueError(
             f"{flag} writes a picture, not a {suffix} file; end its name in "
             ".png, .svg, .pdf, .eps, .jpg or .tif"
         )
+
+
+def check_csv_name(flag: str, path: Path) -> None:
+    """Refuses a name that promises something other than text."""
+    if _promised_kind(path) not in (None, "text"):
+        raise ValueError(
+            f"{flag} writes text, not a {path.suffix.lower()} file; end its name in .csv"
+        )
+
+
+def _promised_kind(path: Path) -> Optional[str]:
+    """The media type of the name's ending, such as "text" or "image", if it has one."""
+    suffix = path.suffix.lower()
+    if suffix in _BINARY_KINDS or has_recording_name(path):
+        return "application"
+    return mimetypes.types_map.get(suffix, "").partition("/")[0] or None
 
 
 def _identity(file: "Path | int") -> object:

@@ -102,6 +102,14 @@ class qa_outputs(SafetyTest):
         for name in ("w.npy", "w.CSV", "w.json", "w.gif", "w.cf32"):
             self.refused(f"spectrum a.cs16 -o {name}", "writes a picture")
 
+    def test_nor_is_a_csv(self):
+        for name in ("w.npy", "w.PNG", "w.json", "w.xlsx", "w.csv.gz", "a.cs16.hdr"):
+            self.refused(f"spectrum a.cs16 --csv {name}", "writes text")
+        for name in ("w", "w.CSV", "w.txt", "w.dat", "433.92M"):
+            self.csv = self.folder / name
+            self.spectrum("a.cs16", "--size=16", "--no-picture")
+            self.assertEqual(len(self.csv.read_text().splitlines()), 17)
+
     @needs_matplotlib
     def test_earlier_results_are_replaced(self):
         self.csv.write_bytes("Fréquence;Niveau\r\n1;2\r\n3;4\r\n".encode("cp1252"))

@@ -16,7 +16,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Callable, Iterator, Optional, TypeVar
 
-from ..outputs import check_outputs, check_picture_name
+from ..outputs import check_csv_name, check_outputs, check_picture_name
 from ..quantities import parse_hertz
 from ..recording import Datatype, Recording, open_recording
 from ..survey.flowgraph import Settings, Survey, measure
@@ -78,6 +78,8 @@ def run(args: argparse.Namespace) -> int:
         check_outputs(
             {"--csv": csv_file, "-o": picture}, [recording.path, recording.sidecar]
         )
+        if csv_file:
+            check_csv_name("--csv", csv_file)
         if picture:
             check_picture_name("-o", picture)
         with _ctrl_c_sets(recording.source.stop), progress(recording.samples) as show:
