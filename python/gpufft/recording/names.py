@@ -28,7 +28,9 @@ _RTL_433_EXTENSIONS = ("cu8", "cs8", "cs16", "cf32")
 _LEAST_CERTAIN_CENTER = 62e6
 
 _NUMBER = r"[0-9]+(?:[.,][0-9]+)?(?:e[+-]?[0-9]+)?"
-_URH_NUMBER = r"[1-9][0-9]{0,3}(?:_[0-9]{1,3})?[kmg]?"
+# Not within a word or another number, as in 2p4GHz; "take.433MHz" will do.
+_START = r"(?:(?<![a-z0-9.,])|(?<=[a-z][.,]))"
+_URH_NUMBER = r"[1-9][0-9]{0,3}(?:[_.][0-9]{1,3})?[kmg]?"
 _SATDUMP = re.compile(r"(?<![0-9.,])[0-9]+sps_[0-9]+hz")
 _GQRX = re.compile(r"gqrx_[0-9]{8}_[0-9]{6}_(?P<center>[0-9]+)_(?P<rate>[0-9]+)_fc")
 # Names that can be read in one way only, in small letters.
@@ -36,16 +38,21 @@ _PATTERNS = (
     _GQRX,
     # Universal Radio Hacker writes _ for the point, and may add a bandwidth.
     re.compile(
-        r"(?:^|[a-z][- ]|[0-9]{8}_[0-9]{6}-|(?<=[a-z][-_ ])(?=[^-]*-[0-9]+_))"
+        r"(?:^|[a-z][0-9]{0,3}[- ]"  # after the radio's name, such as "AirSpy R2",
+        r"|[0-9]{8}_[0-9]{6}-"  # or the time,
+        r"|[a-z]_(?=[^-]*-[0-9]+_))"  # or any word, if the rate has such a point too
         rf"(?P<center>{_URH_NUMBER})hz-(?P<rate>{_URH_NUMBER})sps"
     ),
     # kiwirecorder; in modes other than iq the frequency is no centre.
-    re.compile(r"[0-9]{8}t[0-9]{6}z_(?P<center>[0-9]+)_(?:.*_)?iq\."),
-    # rtl_433
-    re.compile(rf"(?:^|[-_ ])(?P<center>{_NUMBER}m)[-_ ](?P<rate>{_NUMBER}k)(?![a-z])"),
+    re.compile(r"[0-9]{8}t[0-9]{6}z_(?P<center>[0-9]+)_(?:.*_)?iq[-. (]"),
+)
+_KIWI_PAGE = re.compile(r"t[0-9]{2}_[0-9]{2}_[0-9]{2}z_([0-9]+\.[0-9]+)_iq[-. (]")
+_RTL_433 = re.compile(
+    rf"(?:^|[-_ ])(?P<center>{_NUMBER}m)[-_ ](?P<rate>{_NUMBER}k)(?![a-z])"
 )
 _OSMOCOM = re.compile(r"(?<![a-z0-9])([fs])([0-9]\.[0-9]+e\+[0-9]{2})")
 _RTL_433_GRAB = re.compile(r"g[0-9]{3,}_")
+_FIRST_IS_USED, _NEITHER_IS_USED = ", and the first is used", ", so neither is used"
 
 Doubts = dict[str, str]
 
@@ -89,22 +96,34 @@ def _by_pattern(name: str) -> dict[str, str]:
     for pattern in _PATTERNS:
         if match := pattern.search(name):
             return {key: match[key].replace("_", ".") for key in pattern.groupindex}
+    if match := _KIWI_PAGE.search(name):
+        return {"center": f"{match[1]}k"}
+    return {}
+
+
+def _by_marks(name: str) -> dict[str, str]:
+    """The numbers of rtl_433 and osmocom_fft, to which users add words of their own."""
+    if match := _RTL_433.search(name):
+        return match.groupdict()
     fields = {"f": "center", "s": "rate"}
     return {fields[letter]: text for letter, text in _OSMOCOM.findall(name)}
 
 
 def _by_units(name: str, extension: str, doubts: Doubts) -> dict[str, str]:
-    found = {}
+    found = _by_marks(name)
     for field, unit in (("center", "hz"), ("rate", "sps")):
         numbers = _numbers(name, rf" ?[kmg]?{unit}")
         if len(numbers) == 1 and re.match(r"[1-9][0-9]{0,2},[0-9]{3}[^0-9]", numbers[0]):
             numbers = [numbers[0].replace(",", point) for point in (".", "")]
-        if len(numbers) > 1:
-            doubts[field] = _either(field, *numbers[:2]) + ", so neither is used"
+        if marked := found.get(field):
+            if others := [n for n in numbers if _positive(n) != _positive(marked)]:
+                doubts[field] = _either(field, marked, others[0]) + _FIRST_IS_USED
+        elif len(numbers) > 1:
+            doubts[field] = _either(field, *numbers[:2]) + _NEITHER_IS_USED
         elif numbers:
             found[field] = number = numbers[0]
             if longer := _with_underscore_as_point(name, number):
-                doubts[field] = _either(field, number, longer) + ", and the first is used"
+                doubts[field] = _either(field, number, longer) + _FIRST_IS_USED
     if extension in _RTL_433_EXTENSIONS:
         _add_bare_numbers(name, found, doubts)
     for field in doubts:
@@ -114,8 +133,8 @@ def _by_units(name: str, extension: str, doubts: Doubts) -> dict[str, str]:
 
 def _with_underscore_as_point(name: str, number: str) -> Optional[str]:
     """What 92MHz is if it is the end of 433_92MHz."""
-    before = re.search(rf"(?<![a-z0-9.,])([1-9][0-9]{{0,3}})_{re.escape(number)}", name)
-    could_be_decimals = re.match(r"[0-9]{1,3} ?[kmg]", number)
+    before = re.search(rf"{_START}(0|[1-9][0-9]{{0,3}})_{re.escape(number)}", name)
+    could_be_decimals = re.match(r"[0-9]{1,3} ?k|[0-9]{1,6} ?[mg]", number)
     return f"{before[1]}.{number}" if before and could_be_decimals else None
 
 
@@ -127,7 +146,7 @@ def _add_bare_numbers(name: str, found: dict[str, str], doubts: Doubts) -> None:
         if field in found or field in doubts or not numbers:
             continue
         if len(numbers) > 1:
-            doubts[field] = _either(field, *numbers[:2]) + ", so neither is used"
+            doubts[field] = _either(field, *numbers[:2]) + _NEITHER_IS_USED
             continue
         is_certain = (
             _RTL_433_GRAB.match(name)
@@ -145,9 +164,9 @@ def _add_bare_numbers(name: str, found: dict[str, str], doubts: Doubts) -> None:
 
 
 def _numbers(name: str, unit: str) -> list[str]:
-    """The different numbers with this unit, which they keep."""
-    pattern = rf"(?<![a-z0-9.,]){_NUMBER}{unit}(?![a-z])"
-    return list(dict.fromkeys(re.findall(pattern, name)))
+    """The numbers with this unit, which they keep: one for each value."""
+    numbers = re.findall(rf"{_START}{_NUMBER}{unit}(?![a-z])", name)
+    return list({_positive(number) or number: number for number in numbers}.values())
 
 
 def _either(field: str, first: str, second: str) -> str:
