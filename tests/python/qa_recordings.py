@@ -212,7 +212,7 @@ class qa_wav(FolderTest):
         self.assertIn("to the end", layout.warnings[0])
 
     def test_name_unwraps_a_32_bit_centre(self):
-        for named, true, expected, warnings in (
+        for named, true, expected, doubts in (
             ("10489750000Hz", 10_489_750_000, 10_489_750_000, 0),
             ("5760100kHz", 5_760_100_432, 5_760_100_432, 0),
             ("5760100kHz", 144_100_000, 144_100_000, 1),
@@ -220,7 +220,8 @@ class qa_wav(FolderTest):
         ):
             auxi = chunk(b"auxi", struct.pack("<32xI32x", true % 2**32))
             layout = read(self.write(f"a_{named}.wav", wav(CI16, before=auxi)))[1]
-            self.assertEqual((layout.center, len(layout.warnings)), (expected, warnings))
+            self.assertEqual((layout.center, len(layout.doubts)), (expected, doubts))
+            self.assertEqual(layout.warnings, [])
 
     def test_rf64(self):
         sizes = chunk(b"ds64", struct.pack("<QQQI", 0, len(CI16), len(VALUES), 0))
@@ -253,6 +254,8 @@ class qa_wav(FolderTest):
         for data, cause in (
             (wav(CI16, code=85), "not plain PCM"),
             (wav(CI16, channels=0), "0 channels"),
+            (b"", "holds no samples"),
+            (wav(CI16)[:10], "WAV header is missing or cut off"),
             (wav(CI16)[:30], "ends before its data"),
             (wav(CI16, before=chunk(b"auxi", b"", 2**31)), "longer than 64 MiB"),
             (wav(CI16, before=1000 * chunk(b"JUNK", b"")), "more than 1000 chunks"),

@@ -158,7 +158,8 @@ def _read_layout(path: Path, source: Source, datatype: Optional[Datatype]) -> La
     if datatype:
         return Layout(datatype, spans)
     if not named.datatype:
-        raise ValueError(_why_no_format(path.suffix.lower()[1:]))
+        extension = path.suffix.lower()[1:]
+        raise ValueError(_why_no_format(extension) if head else "it holds no samples")
     warnings = [doubts["datatype"]] if "datatype" in doubts else []
     return Layout(named.datatype, spans, warnings=warnings)
 
@@ -171,8 +172,13 @@ def _why_no_format(extension: str) -> str:
         )
     if extension == "sdriq":
         return (
-            "the header's checksum is wrong; give --format ci16 or ci32q23, and --rate, "
-            "to read the file as raw samples"
+            "the header is cut off, or its checksum is wrong; give --format ci16 or "
+            "ci32q23, and --rate, to read the file as raw samples"
+        )
+    if extension == "wav":
+        return (
+            "the WAV header is missing or cut off; give --format and --rate to read the "
+            "file as raw samples"
         )
     return (
         "neither a name nor a header tells the sample format; give --format: "

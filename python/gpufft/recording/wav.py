@@ -42,7 +42,7 @@ def read_wav(
         length = int.from_bytes(chunks[b"ds64"][8:16], "little")
 
     layout = _read_format(chunks[b"fmt "], datatype)
-    layout.center = _center(chunks.get(b"auxi", b""), named_center, layout.warnings)
+    layout.center = _center(chunks.get(b"auxi", b""), named_center, layout.doubts)
     if _is_believable(source, length):
         spans = _data_chunks(source, length, layout.warnings)
         layout.spans = spans if source.size is None else list(spans)
@@ -136,7 +136,9 @@ def _read_format(chunk: bytes, datatype: Optional[Datatype]) -> Layout:
     return Layout(datatype, [], channels=count, rate=rate or None)
 
 
-def _center(auxi: bytes, named: Optional[float], warnings: list[str]) -> Optional[float]:
+def _center(
+    auxi: bytes, named: Optional[float], doubts: dict[str, str]
+) -> Optional[float]:
     """SDR Console writes XML; the others, two 16-byte times and then the frequency."""
     text = auxi.replace(b"\0", b"")
     if b"<?xml" in text[:8]:
@@ -149,7 +151,7 @@ def _center(auxi: bytes, named: Optional[float], warnings: list[str]) -> Optiona
     whole = stored + round((named - stored) / _AUXI_WRAP) * _AUXI_WRAP
     if abs(whole - named) < _NAME_ROUNDING_HZ:
         return whole
-    warnings.append(
+    doubts["center"] = (
         f"the name's centre is {named:.0f} Hz, but the WAV header's is {stored} Hz; "
         "the header's is used unless --center is given"
     )
