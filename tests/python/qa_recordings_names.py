@@ -48,6 +48,8 @@ class qa_names(gr_unittest.TestCase):
             ("20240131T120000Z_77500_iq (1).wav", None, 77.5e3),
             ("my.kiwi.org_2024-01-31T12_00_00Z_7100.50_iq.wav", None, 7100.5e3),
             ("my.kiwi.org_2024-01-31T12_00_00Z_7100.50_lsb.wav", None, None),
+            ("2024-01-31_1090MHz-2MSps.cs8", 2e6, 1090e6),
+            ("2024-01-31_12-30-15_433MHz.cs8", None, 433e6),
             ("20240131_433MHz-2MSps.cs8", 2e6, 433e6),
             ("20240131T120000Z_77500_iq.wav", None, 77.5e3),
             ("20240131T120000Z_77500_my_site_2_iq.wav", None, 77.5e3),
@@ -70,6 +72,7 @@ class qa_names(gr_unittest.TestCase):
             ("key_0_25MSps.cu8", 25e6, None, "25Msps or 0.25Msps.*--rate"),
             ("a_433.92M_25k_2Msps.cu8", 25e3, 433.92e6, "25k or 2Msps.*--rate"),
             ("a_868MHz_2.4M_250k.cu8", 250e3, 2.4e6, "2.4M or 868MHz.*--center"),
+            ("20240131T12-30_433MHz-2MSps.cs8", 2e6, 433e6, "433MHz or 30.433MHz"),
             ("take_2_433MHz-2MSps.cs8", 2e6, 433e6, "433MHz or 2.433MHz"),
         ):
             self.assertEqual(understood(name)[:2], (rate, center), name)

@@ -38,7 +38,7 @@ _PATTERNS = (
     _GQRX,
     # Universal Radio Hacker writes _ for the point, and may add a bandwidth.
     re.compile(
-        r"(?:^|[a-z][0-9]{0,3}[- ]"  # after the radio's name, such as "AirSpy R2",
+        r"(?:^|[a-z][- ]|(?<![0-9])[a-z][0-9]{1,3}-"  # after a name such as AirSpy R2,
         r"|[0-9]{8}_[0-9]{6}-"  # or the time,
         r"|[a-z]_(?=[^-]*-[0-9]+_))"  # or any word, if the rate has such a point too
         rf"(?P<center>{_URH_NUMBER})hz-(?P<rate>{_URH_NUMBER})sps"
@@ -51,6 +51,7 @@ _RTL_433 = re.compile(
     rf"(?:^|[-_ ])(?P<center>{_NUMBER}m)[-_ ](?P<rate>{_NUMBER}k)(?![a-z])"
 )
 _OSMOCOM = re.compile(r"(?<![a-z0-9])([fs])([0-9]\.[0-9]+e\+[0-9]{2})")
+_DATE_OR_TIME = re.compile(r"[0-9]{2,4}-[0-9]{2}-[0-9]{2,4}_")
 _RTL_433_GRAB = re.compile(r"g[0-9]{3,}_")
 _FIRST_IS_USED, _NEITHER_IS_USED = ", and the first is used", ", so neither is used"
 
@@ -133,6 +134,7 @@ def _by_units(name: str, extension: str, doubts: Doubts) -> dict[str, str]:
 
 def _with_underscore_as_point(name: str, number: str) -> Optional[str]:
     """What 92MHz is if it is the end of 433_92MHz."""
+    name = _DATE_OR_TIME.sub("_", name)
     before = re.search(rf"{_START}(0|[1-9][0-9]{{0,3}})_{re.escape(number)}", name)
     could_be_decimals = re.match(r"[0-9]{1,3} ?k|[0-9]{1,6} ?[mg]", number)
     return f"{before[1]}.{number}" if before and could_be_decimals else None
