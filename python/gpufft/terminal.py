@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""What the command writes to standard error: complaints and progress."""
+"""What the command writes to standard error: complaints, progress and the log."""
 
 import contextlib
+import os
 import re
 import sys
 import time
@@ -26,6 +27,18 @@ def without_controls(text: str) -> str:
 def complain(kind: str, message: str) -> None:
     """Prints an error or a warning as one line."""
     print(f"gr-gpufft: {kind}: {printable(message)}", file=sys.stderr)
+
+
+@contextlib.contextmanager
+def log_to_standard_error() -> Iterator[None]:
+    """Under `python3 -m`, GNU Radio has already sent its log to standard output."""
+    output = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        yield
+    finally:
+        os.dup2(output, 1)
+        os.close(output)
 
 
 @contextlib.contextmanager

@@ -246,14 +246,16 @@ class qa_pipes(CommandTest):
     def test_csv_alone_on_standard_output(self):
         # With no GPU, the default device also logs a line.
         samples = noise(5000)
-        result = subprocess.run(
-            "gr-gpufft spectrum - --format=ci16 --rate=2M --no-picture --csv -".split(),
-            input=support.encode(samples, "ci16").tobytes(),
-            capture_output=True,
-            timeout=60,
-        )
-        self.assertIn(b"Peak 1", result.stderr)
-        assert_is_welch(io.BytesIO(result.stdout), samples)
+        arguments = "spectrum - --format=ci16 --rate=2M --no-picture --csv -".split()
+        for command in (["gr-gpufft"], [sys.executable, "-m", "gnuradio.gpufft"]):
+            result = subprocess.run(
+                command + arguments,
+                input=support.encode(samples, "ci16").tobytes(),
+                capture_output=True,
+                timeout=60,
+            )
+            self.assertIn(b"Peak 1", result.stderr)
+            assert_is_welch(io.BytesIO(result.stdout), samples)
 
     @needs_matplotlib
     def test_ctrl_c_on_a_terminal_still_draws(self):

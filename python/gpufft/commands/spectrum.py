@@ -23,7 +23,7 @@ from ..survey.flowgraph import Settings, Survey, measure
 from ..survey.peaks import find_peaks
 from ..survey.report import summarise, write_csv
 from ..survey.totals import to_db
-from ..terminal import complain, progress, without_controls
+from ..terminal import complain, log_to_standard_error, progress, without_controls
 
 _PEAKS = 5
 _STANDARD_OUTPUT = Path("-")
@@ -83,7 +83,8 @@ def run(args: argparse.Namespace) -> int:
         if picture:
             check_picture_name("-o", picture)
         with _ctrl_c_sets(recording.source.stop), progress(recording.samples) as show:
-            survey = measure(recording, settings, show)
+            with log_to_standard_error():
+                survey = measure(recording, settings, show)
 
     for warning in _review(survey):
         complain("warning", warning)
