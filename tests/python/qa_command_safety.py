@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The command destroys no recording, and spoils no terminal."""
 
+import json
 import os
 import shutil
 import signal
 import subprocess
+import sys
 import unittest
 from unittest import mock
 
@@ -192,19 +194,42 @@ class qa_terminal(SafetyTest):
         result = shell(f"{SPECTRUM} --csv - 2>&-", stdout=subprocess.PIPE)
         self.assertEqual((result.returncode, len(result.stdout.splitlines())), (0, 1025))
 
+    def interrupted(self, command, event, name, count=1):
+        """Runs the command, with Ctrl-C at that audit event for that module or file."""
+        hook = f"""if True:
+            import os, signal, sys
+            seen = []
+            def interrupt(event, arguments):
+                if event == {event!r} and str(arguments[0]) == {name!r}:
+                    seen.append(event)
+                    if len(seen) == {count}:
+                        os.killpg(0, signal.SIGINT)
+            sys.addaudithook(interrupt)"""
+        self.write("sitecustomize.py", hook.encode())
+        paths = f"{self.folder}:{os.environ.get('PYTHONPATH', '')}"
+        result = subprocess.run(
+            command, capture_output=True, text=True, timeout=300,
+            env={**os.environ, "PYTHONPATH": paths}, start_new_session=True,
+        )
+        return result.returncode, result.stderr
+
     @needs_launcher
     def test_ctrl_c_during_imports(self):
-        for module in ("gnuradio", "numpy", "gnuradio.gpufft.outputs"):
-            hook = f"""if True:
-                import os, signal, sys
-                def interrupt(event, arguments):
-                    if event == "import" and arguments[0] == {module!r}:
-                        os.kill(os.getpid(), signal.SIGINT)
-                sys.addaudithook(interrupt)"""
-            self.write("sitecustomize.py", hook.encode())
-            paths = f"{self.folder}:{os.environ.get('PYTHONPATH', '')}"
-            result = shell("info", env={**os.environ, "PYTHONPATH": paths})
-            self.assertEqual((result.returncode, result.stderr), (-signal.SIGINT, ""))
+        for command, module in (
+            (["gr-gpufft"], "gnuradio"),
+            (["gr-gpufft"], "numpy"),
+            (["gr-gpufft"], "gnuradio.gpufft.outputs"),
+            ([sys.executable, "-m", "gnuradio.gpufft"], "gnuradio.gpufft.terminal"),
+        ):
+            result = self.interrupted([*command, "info"], "import", module)
+            self.assertEqual(result, (-signal.SIGINT, ""), module)
+
+    @needs_launcher
+    def test_ctrl_c_in_the_benchmark_keeps_the_rows_so_far(self):
+        # It saves once at the start, and then after each row.
+        command = "gr-gpufft bench --device=cpu --quick --save=s.json".split()
+        self.assertEqual(self.interrupted(command, "open", "s.json", 4), (130, ""))
+        self.assertEqual(len(json.loads((self.folder / "s.json").read_text())["rows"]), 2)
 
     def test_ctrl_c_that_an_import_turns_into_another_error(self):
         error = ImportError("initialization failed")
