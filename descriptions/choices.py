@@ -60,6 +60,7 @@ FORMAT = choice(
     {"fc32": "cf32", "sc16": "ci16", "cs16": "ci16", "sc8": "ci8", "cs8": "ci8"},
     port=[port for port, _ in _FORMATS.values()],
     width=[width for _, width in _FORMATS.values()],
+    sum_port=[_FORMATS[f if "64" in f else f"{f[0]}f32"][0] for f in _FORMATS],
 )
 PRECISION = choice(
     "precision",
@@ -68,7 +69,19 @@ PRECISION = choice(
     real=["float", "f64", "short", "short"],
     complex_width=[1, 1, 2, 2],
 )
-PORTS = choice("ports", dict(vector="Vector", stream="Stream"))
+_ITEMS = choice("ports", "vector stream")
+# In Python a pair, for the inputs and the outputs; in C++ and Companion, one word.
+PORTS = _ITEMS.but(
+    annotation=f"Union[{_ITEMS.annotation}, Sequence[{_ITEMS.annotation}]]",
+    converter="paired(to_ports, @)",
+    python="${python.ports(@)}",
+    options=("vector", "stream", "stream_to_vector", "vector_to_stream"),
+    labels=("Vector", "Stream", "Stream In, Vector Out", "Vector In, Stream Out"),
+    attributes=dict(
+        input=["vector", "stream", "stream", "vector"],
+        output=["vector", "stream", "vector", "stream"],
+    ),
+)
 LAYOUT = choice("layout", dict(interleaved="One Port", split="Real and Imaginary Ports"))
 NORM = choice(
     "norm",
@@ -84,7 +97,9 @@ OUTPUT = choice(
     dict(complex="Complex", magnitude="Magnitude", power="Power", db="Power in dB"),
 )
 ALGORITHM = choice("algorithm", "auto direct radix2 radix4 mixed rader bluestein")
-DETECTOR = choice("detector", "mean max min")
+DETECTOR = choice("detector", "mean max min kurtosis")
+INTEGRATE_OP = choice("integrate_op", "sum mean max min")
+PART = choice("part", "real imag magnitude power db phase")
 SCALE = choice("scale", dict(power="Power", density="Power per Hz"))
 REORDER_OP = choice(
     "reorder_op",
@@ -93,5 +108,5 @@ REORDER_OP = choice(
 MATH_OP = choice(
     "math_op",
     "exp log log1p cos sin tanh pow sqrt round floor ceil erf recip length normalize "
-    "add subtract multiply divide dot",
+    "add subtract multiply divide dot abs log10 scale sum mean max min peak",
 )

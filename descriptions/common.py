@@ -14,6 +14,28 @@ WINDOW_NAMES = f"one of the names {', '.join(kinds.WINDOW_NAMES)}"
 
 OUTPUT = Parameter("output", "Output", choices.OUTPUT, "complex", hide=IF_CHANGED)
 
+NORM = Parameter(
+    "norm", "Normalise", choices.NORM.but(takes_none=True), "backward", hide=IF_CHANGED
+)
+INPUT = Parameter(
+    "input", "Input", choices.FORMAT, "cf32",
+    """the sample format, by SigMF's names. Integers (ci16, ci8, cu8) are converted on the
+    device, and cross the bus faster than floats.""",
+)
+#: How many bins a block with the parameter `input` has.
+BINS_OF_INPUT = "size if input.startswith('c') else size // 2 + 1"
+
+
+def bins(count: str, *checks: str) -> Parameter:
+    """For a block that has `count` bins."""
+    return Parameter(
+        "bins", "Bins", kinds.or_none(kinds.RANGE), None,
+        """(start, stop) keeps only those bins of each output, counted after any shift as
+        in a Python slice. The rest never leave the device. None keeps all.""",
+        checks=[f"bins_are_within({count}, bins)", *checks], hide=IF_CHANGED,
+    )
+
+
 PRECISION = Parameter(
     "precision", "Precision", choices.PRECISION, "f32",
     """the numbers on the ports. f16 and bf16 travel as shorts, two for each complex
@@ -27,7 +49,7 @@ REAL_PRECISION = PRECISION.but(
 PORTS = Parameter(
     "ports", "Ports", choices.PORTS, "vector",
     """{Vector|"vector"} has one frame in each item; {Stream|"stream"} has one sample{,
-    and needs no Stream to Vector|}.""",
+    and needs no Stream to Vector|}.{| A pair is for the inputs and the outputs.}""",
     hide="part",
 )
 

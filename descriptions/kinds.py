@@ -34,11 +34,17 @@ def or_none(kind: Kind) -> Kind:
     )
 
 
-def count_or_none(least: int, log2_of_most: int) -> Kind:
-    """Companion cannot keep a float such as 1024 / 2 out of it, so that works."""
+def whole_count(least: int, log2_of_most: int) -> Kind:
+    """In Companion also a float such as 1024 / 2, which a raw field cannot keep out."""
     whole = f"is_whole_number_in(@, {least}, 2**{log2_of_most})"
-    counted = count(least, log2_of_most).but(checks=[whole])
-    return or_none(counted).but(python="${python.integer(@)}")
+    return count(least, log2_of_most).but(
+        dtype="raw", python="${python.integer(@)}", checks=[whole]
+    )
+
+
+def count_or_none(least: int, log2_of_most: int) -> Kind:
+    counted = whole_count(least, log2_of_most)
+    return or_none(counted).but(python=counted.python)
 
 
 LENGTH = COUNT.but(limits=(1, 2**27), checks=["size_is_1_to_2_pow_27(@)"])
@@ -54,9 +60,23 @@ INTEGERS = Kind(
 FACTORS = Kind(
     "ArrayLike", "to_factors(@)", cpp='${cpp.vector(@, "std::complex<double>")}'
 )
+REFERENCES = FACTORS.but(
+    converter="assign_references(options, @)",
+    cpp=f"options.reference = {FACTORS.cpp}; options.references = ${{cpp.rows(@)}}",
+    assigns=True,
+)
+KEYS = Kind(
+    "Union[None, str, Sequence[str]]",
+    "to_keys(@)",
+    takes_none=True,
+    dtype="string",
+    python="${python.keys(@)}",
+    cpp="${cpp.keys(@)}",
+)
 BAND = Kind(
     "Sequence[float]", "to_band(@)", cpp="{${cpp.edges(@)}}", checks=["len(@) == 2"]
 )
+RANGE = BAND.but(annotation="Sequence[int]", converter="to_bin_range(@)")
 
 WINDOW_NAMES = ("hann", "hamming", "blackman", "blackmanharris", "flattop", "rect")
 WINDOW = Kind(

@@ -6,7 +6,12 @@ from .model import Stream
 
 def item(length: str, stride: str = "") -> str:
     """The samples in one item, for a block with the parameter `ports`."""
-    return f"item_length({length}, ports{stride and ', ' + stride})"
+    return f"item_length({length}, ports.@{stride and ', ' + stride})"
+
+
+def kept(bins: str) -> str:
+    """How many of these come out, for a block with the parameter `bins`."""
+    return f"kept_bins({bins}, bins)"
 
 
 def real(vlen: str) -> Stream:

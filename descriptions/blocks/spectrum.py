@@ -2,9 +2,11 @@
 """spectrum."""
 
 from .. import choices, kinds
-from ..common import ON_A_DEVICE, PRECISION, SIZE, WINDOW_NAMES
+from ..common import (
+    BINS_OF_INPUT, INPUT, ON_A_DEVICE, PRECISION, SIZE, WINDOW_NAMES, bins,
+)
 from ..model import IF_CHANGED, Block, Kind, Message, Method, Parameter
-from ..ports import formatted, real
+from ..ports import formatted, kept, real
 
 # Only a density needs a rate. So that other spectra load in a flowgraph that has no
 # samp_rate, the field is there mere text, which Companion does not evaluate.
@@ -25,14 +27,10 @@ SPECTRUM = Block(
     comes out for every {average} frames: {size} bins for complex input, {size} // 2 + 1
     for real.
 
-    {window}, {average}, {alpha} and {sample_rate} can change while running.""",
+    {window}, {hop}, {average}, {alpha} and {sample_rate} can change while running.""",
     parameters=[
         SIZE,
-        Parameter(
-            "input", "Input", choices.FORMAT, "cf32",
-            """the sample format, by SigMF's names. Integers (ci16, ci8, cu8) are
-            converted on the device, and cross the bus faster than floats.""",
-        ),
+        INPUT,
         Parameter(
             "window", "Window", kinds.WINDOW, "hann",
             "{a name in quotes|" + WINDOW_NAMES + """}, a list or None. A list several
@@ -47,6 +45,9 @@ SPECTRUM = Block(
             "hop", "Hop", kinds.count_or_none(1, 48), None,
             """samples from one frame to the next; None for {size}, {size} // 2 for 50%
             overlap.""",
+            setter=Method(
+                "set_hop", "Changes the hop, and drops the unfinished average."
+            ),
             hide=IF_CHANGED,
         ),
         Parameter(
@@ -60,7 +61,9 @@ SPECTRUM = Block(
         Parameter(
             "detector", "Detector", choices.one_or_more(choices.DETECTOR), "mean",
             """how an average's frames are combined, with one output for each{| in a
-            tuple}.""",
+            tuple}. The spectral kurtosis is 1 for noise and 0 for a carrier, and is never
+            in dB.""",
+            checks=["average >= 2 or 'kurtosis' not in detector"],
             member="detectors",
         ),
         Parameter(
@@ -74,10 +77,9 @@ SPECTRUM = Block(
         ),
         HAS_SAMP_RATE,
         Parameter(
-            "sample_rate", "Sample Rate", RATE, 1.0, "{|in hertz.}",
-            setter=Method(
-                "set_sample_rate", "Changes the rate by which a density is scaled."
-            ),
+            "sample_rate", "Sample Rate", RATE, 1.0,
+            "in hertz, for a density, and for times where there is no rx_rate tag.",
+            setter=Method("set_sample_rate", "Changes the rate."),
             starts="samp_rate", after="has_samp_rate",
             hide="${ 'part' if scale == 'power' else 'none' }",
         ),
@@ -94,17 +96,24 @@ SPECTRUM = Block(
             hide=IF_CHANGED,
         ),
         Parameter(
-            "reset_tag", "Reset Tag", kinds.TEXT.but(takes_none=True), "",
+            "reset_tag", "Reset Tag", kinds.KEYS, "",
             """a tag with this key, such as rx_freq, drops the unfinished average, so that
-            no output mixes two tunings. So does any message on the reset port.""",
-            hide=IF_CHANGED,
+            no output mixes two tunings. So does any message on the reset port. Several
+            keys go {with commas between them|in a sequence}.""",
+            hide=IF_CHANGED, member="reset_tags",
         ),
     ],
-    keywords=[PRECISION.but(help="{|of the outputs.}"), *ON_A_DEVICE],
-    inputs=[formatted("input"), Message("reset")],
-    outputs=[
-        real("size if input.startswith('c') else size // 2 + 1").but(
-            count="len(detector.split(','))"
-        )
+    keywords=[
+        bins(BINS_OF_INPUT),
+        Parameter(
+            "time_tags", "Time Tags", kinds.FLAG, False,
+            """puts an rx_time tag on every output, from the input's first one on: the
+            time of that output's first sample.""",
+            hide=IF_CHANGED,
+        ),
+        PRECISION.but(help="{|of the outputs.}"),
+        *ON_A_DEVICE,
     ],
+    inputs=[formatted("input"), Message("reset")],
+    outputs=[real(kept(BINS_OF_INPUT)).but(count="len(detector.split(','))")],
 )

@@ -2,11 +2,12 @@
 """fft, rfft, irfft and bluestein."""
 
 from .. import choices, kinds
-from ..common import FRAME_BY_FRAME, OUTPUT, SET_WINDOW, SIZE, WINDOW_NAMES
+from ..common import FRAME_BY_FRAME, NORM, OUTPUT, SET_WINDOW, SIZE, WINDOW_NAMES, bins
 from ..model import IF_CHANGED, Block, Method, Parameter
-from ..ports import item, laid_out, real
+from ..ports import item, kept, laid_out, real
 
 HALF = "half_spectrum(size, axes)"
+ONE_AXIS = "bins is None or rank(size) == 1"
 IS_COMPLEX = "output == 'complex'"
 
 SHAPE = SIZE.but(
@@ -30,9 +31,6 @@ AXIS_WINDOWS = WINDOW.but(
     kind=kinds.AXIS_WINDOWS,
     setter=SET_WINDOW.but(adapter="set_any_window", cpp="${cpp.window_setter(window)}"),
     checks=["window_is_a_name_or_fits_size(window, size, axes)"],
-)
-NORM = Parameter(
-    "norm", "Normalise", choices.NORM.but(takes_none=True), "backward", hide=IF_CHANGED
 )
 ALGORITHM = Parameter(
     "algorithm", "Algorithm", choices.ALGORITHM, "auto",
@@ -79,10 +77,11 @@ FFT = Block(
             input going back. With a shape, {window} and {shift} may be lists with one
             entry for each transformed axis.""",
         ),
-        NORM, OUTPUT, ALGORITHM, AXES, LAYOUT, stride("size"), *FRAME_BY_FRAME,
+        NORM, OUTPUT, bins("size", ONE_AXIS), ALGORITHM, AXES, LAYOUT, stride("size"),
+        *FRAME_BY_FRAME,
     ],
     inputs=[laid_out(item("size", "stride"))],
-    outputs=[laid_out(item("size"), IS_COMPLEX)],
+    outputs=[laid_out(item(kept("size")), IS_COMPLEX)],
 )
 
 RFFT = Block(
@@ -91,11 +90,11 @@ RFFT = Block(
     samples in, {size} // 2 + 1 bins out, from zero frequency up.""",
     parameters=[SHAPE.but(help=f"{SHAPE.help} The last of them is halved.")],
     keywords=[
-        AXIS_WINDOWS, NORM, OUTPUT, ALGORITHM, AXES, LAYOUT, stride("size"),
-        *FRAME_BY_FRAME,
+        AXIS_WINDOWS, NORM, OUTPUT, bins(HALF, ONE_AXIS), ALGORITHM, AXES, LAYOUT,
+        stride("size"), *FRAME_BY_FRAME,
     ],
     inputs=[real(item("size", "stride"))],
-    outputs=[laid_out(item(HALF), IS_COMPLEX)],
+    outputs=[laid_out(item(kept(HALF)), IS_COMPLEX)],
 )
 
 IRFFT = Block(

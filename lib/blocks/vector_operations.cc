@@ -63,8 +63,18 @@ public:
 
     void set_reference(const complex_values& reference) override
     {
+        set_references(reference, request().rows());
+    }
+
+    void set_references(const complex_values& reference, std::size_t rows) override
+    {
         revise([&](plan::convolution_request& request) {
             require_one_input(request.reference, "reference");
+            if (rows != request.rows()) {
+                arguments::refuse("the number of rows in reference",
+                                  text(rows),
+                                  text(request.rows()) + ", as when the block was made");
+            }
             check_reference(reference, request.rows(), request.size);
             request.reference = reference;
         });

@@ -7,8 +7,9 @@ from gnuradio import gpufft
 import model
 import support
 
+PORTS = ("vector", "stream", ("stream", "vector"), ("vector", "stream"))
 _HALF_ULP = {"f32": 2.0**-24, "f64": 2.0**-53, "f16": 2.0**-11, "bf16": 2.0**-8}
-_MODEL_OPTIONS = ("axes", "inverse", "window", "shift", "norm", "band", "points")
+_MODEL_OPTIONS = ("axes", "inverse", "window", "shift", "norm", "band", "points", "bins")
 
 
 def assert_output(actual, bins, output, precision, bound):
@@ -54,6 +55,7 @@ class Transform:
                                    self.points)
             rms = 1 / (scale * self.points ** 0.5) if self.precision == "f16" else 1
         outputs = min(int(np.prod(self.shape)), self.options.get("points") or 1 << 30)
+        outputs = len(range(outputs)[slice(*self.options.get("bins") or [None])]) or 1
         count = max(3, min(1000 // outputs, 100_000 // self.points))
         rng = np.random.default_rng(self.points)
         return support.noise(rng, (count, *self.input_shape), self.source, rms)
@@ -104,12 +106,19 @@ def random_window(rng, length):
     return support.pick(rng, None, support.pick(rng, *names), rng.uniform(0.2, 2, length))
 
 
+def random_bins(rng, count):
+    """All of them, or at least a quarter: a few alone have no typical error."""
+    kept = int(rng.integers((count + 3) // 4, count + 1))
+    start = int(rng.integers(count - kept + 1))
+    return support.pick(rng, None, (start, start + kept), (start - count, start + kept))
+
+
 def random_options(rng, name):
     """Those that do not depend on the size."""
     options = {
         "precision": support.pick(rng, "f32", "f32", "f64", "f16", "bf16"),
         "norm": support.pick(rng, "backward", "ortho", "forward", "none"),
-        "ports": support.pick(rng, "vector", "stream"),
+        "ports": support.pick(rng, *PORTS),
         "layout": support.pick(rng, "interleaved", "interleaved", "split"),
     }
     if name != "irfft":

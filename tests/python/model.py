@@ -46,11 +46,14 @@ def zoom(frames, band, points, inverse=False):
 
 
 def transform(name, frames, shape, axes=None, inverse=False, window=None, shift=False,
-              norm="backward", band=None, points=None):
+              norm="backward", band=None, points=None, bins=None):
     """The bins that the named block gives for frames stacked along axis 0.
 
     A tuple of windows or shifts has one for each transformed axis.
     """
+    if bins:
+        every = transform(name, frames, shape, axes, inverse, window, shift, norm)
+        return every[:, slice(*bins)]
     axes = [axis % len(shape) + 1 for axis in axes or range(len(shape))]
     lengths = [shape[axis - 1] for axis in axes]
     windows = window if isinstance(window, tuple) else [window] * len(axes)
@@ -85,7 +88,7 @@ def smoothed(spectra, alpha, from_zero=False):
 
 
 def spectrum(samples, size, window="hann", hop=None, average=1, detector="mean",
-             scale="power", sample_rate=1.0, shift=True, alpha=None):
+             scale="power", sample_rate=1.0, shift=True, alpha=None, bins=None):
     """The spectrum block's outputs for one detector, in rows and as linear power."""
     weights = window_of(window, size)
     frames = np.lib.stride_tricks.sliding_window_view(samples,
@@ -99,8 +102,41 @@ def spectrum(samples, size, window="hann", hop=None, average=1, detector="mean",
         powers[:, 1:(size + 1) // 2] *= 2
     elif shift:
         powers = np.fft.fftshift(powers, 1)
-    spectra = getattr(np, detector)(powers.reshape(-1, average, powers.shape[1]), axis=1)
+    combine = kurtosis if detector == "kurtosis" else getattr(np, detector)
+    spectra = combine(powers.reshape(-1, average, powers.shape[1]), axis=1)
+    spectra = spectra[:, slice(*bins or [None])]
     return smoothed(spectra, alpha) if alpha and detector == "mean" else spectra
+
+
+def kurtosis(powers, axis):
+    m = powers.shape[axis]
+    return (m + 1) / (m - 1) * (m * (powers ** 2).sum(axis) / powers.sum(axis) ** 2 - 1)
+
+
+def stft(samples, size, hop, window="hann", shift=False, norm="backward", bins=None):
+    weights = window_of(window, size)
+    frames = np.lib.stride_tricks.sliding_window_view(samples, len(weights))[::hop]
+    padded = np.pad(frames * weights, [(0, 0), (0, -len(weights) % size)])
+    folded = padded.reshape(len(frames), -1, size).sum(axis=1)
+    name = "rfft" if np.isrealobj(samples) else "fft"
+    return transform(name, folded, (size,), shift=shift, norm=norm, bins=bins)
+
+
+def istft(spectra, size, hop, window="hann", real=False, shift=False, norm="backward"):
+    weights = window_of(window, size)
+    weights = np.pad(weights, (0, size - len(weights)))
+    frames = transform("irfft" if real else "fft", spectra, (size,), inverse=True,
+                       shift=shift, norm=norm)
+    total = np.zeros(len(frames) * hop + size, frames.dtype)
+    for number, frame in enumerate(frames):
+        total[number * hop:][:size] += weights * frame
+    sums = [np.sum(weights[phase::hop] ** 2) for phase in range(hop)]
+    return (total[:len(frames) * hop].reshape(-1, hop) / sums).ravel()
+
+
+def integrate(vectors, count, op="sum"):
+    whole = vectors[:len(vectors) // count * count]
+    return getattr(np, op)(whole.reshape(-1, count, vectors.shape[1]), axis=1)
 
 
 def fir_filter(samples, taps, decimation=1):

@@ -67,12 +67,12 @@ class spectrum_state:
 
     def test_an_output_carries_only_the_tuning_that_is_true(self):
         retunes = [(10 * n, "rx_freq", n) for n in range(51)]
-        tags = [(0, "rx_rate", 7), (5, "mark", 1), (6, "mark", 2), *retunes]
+        tags = [(0, "rx_gain", 7), (5, "mark", 1), (6, "mark", 2), *retunes]
         for reset_tag in ("rx_freq", ""):
             block = self.spectrum(average=10, reset_tag=reset_tag)
             self.assertEqual(
                 self.tags_through(block, tags, 1200),
-                [(0, "rx_rate", 7), (0, "mark", 1), (0, "mark", 2), (0, "rx_freq", 50)])
+                [(0, "rx_gain", 7), (0, "mark", 1), (0, "mark", 2), (0, "rx_freq", 50)])
 
     def test_an_output_carries_its_newest_4096_tags_and_every_state(self):
         marks = [(n, "mark", n) for n in range(1, 6000)]
@@ -107,6 +107,20 @@ class spectrum_state:
             block.set_window(longer)
             chain.feed(SAMPLES[100:])
         self.assert_spectra(chain.sink, [SAMPLES[100:]], average=2, window=longer)
+
+    def test_a_new_hop_drops_the_unfinished_average(self):
+        block = self.spectrum(average=4)
+        with Chain(block) as chain:
+            chain.feed_and_wait(SAMPLES[:400])
+            block.set_hop(24)
+            chain.feed_and_wait(SAMPLES[400:1000])
+            block.set_hop(None)
+            chain.feed(SAMPLES[1000:])
+        expected = [
+            model.spectrum(piece, SIZE, hop=hop, average=4)
+            for piece, hop in zip(np.split(SAMPLES, [400, 1000]), (64, 24, 64))
+        ]
+        support.assert_close(chain.sink.values("rf32"), np.concatenate(expected), 1e-6)
 
     def test_the_sample_rate_rescales_a_density_and_survives_a_refusal(self):
         block = self.spectrum(scale="density")

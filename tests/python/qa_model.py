@@ -40,6 +40,16 @@ class qa_model(gr_unittest.TestCase):
                                     sample_rate=48e3, shift=False)
             support.assert_close(actual, expected, 1e-13)
 
+    def test_stft_and_its_inverse(self):
+        samples = support.noise(np.random.default_rng(0), 500, "rf64")
+        options = {"window": "hann", "nperseg": 60, "noverlap": 35}
+        _, _, spectra = signal.stft(samples, boundary=None, padded=False, **options)
+        support.assert_close(model.stft(samples, 60, 25), 30 * spectra.T, 1e-14)
+        spectra[7] = 0
+        ours = model.istft(30 * spectra.T, 60, 25, real=True)
+        _, expected = signal.istft(spectra, **options)
+        support.assert_close(ours[35:], expected[5:len(ours) - 30], 1e-14)
+
     def test_zoom(self):
         frames = support.noise(np.random.default_rng(0), (2, 100), "cf64")
         expected = signal.zoom_fft(frames, (-0.1, 0.3), 37, fs=1)

@@ -33,7 +33,11 @@ class qa_spectrum:
                 self.assertEqual(len(expected), 3)
                 # A minimum or a lone frame has nulls too deep for 0.001 dB in f32.
                 shallow = detector != "min" and options["average"] > 2
-                if precision == "f64":
+                if detector == "kurtosis":
+                    # Never in dB. It is a fourth power, and a difference near 1.
+                    bound = 4 * support.error_bound(self.device, precision, size)
+                    support.assert_close(actual + 1, expected + 1, bound)
+                elif precision == "f64":
                     # Two roundings of a transform, in the power that is its square.
                     bound = 2 * support.error_bound(self.device, precision, size)
                     checks.assert_output(actual, np.sqrt(expected),
@@ -62,6 +66,31 @@ class qa_spectrum:
         for alpha in (None, 0.1):
             for average in (1, 4, 1000):
                 self.check(64, detectors=DETECTORS, average=average, alpha=alpha)
+
+    def test_kurtosis_alone_and_with_other_detectors(self):
+        for average in (2, 40, 1000):
+            self.check(64, detectors=("kurtosis",), average=average)
+        self.check(60, "ri16", ("max", "kurtosis", "mean"), alpha=0.5, hop=20)
+        self.check(139, "cf64", ("kurtosis", *DETECTORS), precision="f64")
+
+    def test_kurtosis_is_1_for_noise_and_0_for_a_carrier_at_any_level(self):
+        carrier = 100 * np.exp(2j * np.pi * 5 / 64 * np.arange(64 * 2000))
+        samples = support.noise(np.random.default_rng(0), len(carrier)) + carrier
+        for level in (1e-12, 1, 1e12):
+            block = gpufft.spectrum(64, window="rect", average=2000, detector="kurtosis",
+                                    shift=False, device=self.device)
+            kurtosis = support.run(block, level * samples, target="rf32")
+            self.assertAlmostEqual(kurtosis[5], 0, delta=1e-4)
+            np.testing.assert_allclose(np.delete(kurtosis, 5), 1, atol=0.2)
+
+    def test_only_the_chosen_bins_cross_the_link(self):
+        for average in (1, 4, 1000):
+            self.check(64, detectors=DETECTORS, average=average, bins=(20, 50), alpha=0.5)
+        self.check(64, "rf32", bins=(-10, 33))
+        self.check(65536, bins=(30_000, 35_000), average=3)
+        block = gpufft.spectrum(64, bins=(20, 50), device=self.device)
+        support.run(block, np.ones(640), target="rf32")
+        self.assertEqual(block.bytes_downloaded(), 0 if self.device == "cpu" else 1200)
 
     def test_polyphase(self):
         prototype = np.sinc(np.linspace(-2, 2, 4 * 64)) * np.hamming(4 * 64)
@@ -134,13 +163,18 @@ class qa_spectrum:
             precision = support.pick(rng, "f32", "f32", "f64", "f16", "bf16")
             detectors = tuple(map(str, rng.permutation(DETECTORS)[:rng.integers(1, 4)]))
             any_hop = int(rng.integers(size // 4 + 1, 2 * taps + 1))
+            input = support.pick(rng, *support.FORMATS)
+            average = support.log_uniform(rng, 1, 40)
+            if average > 3 and support.coin(rng):
+                detectors += ("kurtosis",)
             self.check(
-                size, support.pick(rng, *support.FORMATS), detectors,
+                size, input, detectors,
+                bins=checks.random_bins(rng, size if input[0] == "c" else size // 2 + 1),
                 db=precision == "f16" or support.coin(rng),
                 precision=precision,
                 window=support.pick(rng, "hamming", rng.uniform(0.2, 1, taps)),
                 hop=support.pick(rng, size, any_hop),
-                average=support.log_uniform(rng, 1, 40),
+                average=average,
                 scale=support.pick(rng, "power", "density"),
                 sample_rate=48e3,
                 shift=support.coin(rng),

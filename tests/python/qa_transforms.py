@@ -42,6 +42,13 @@ class qa_transforms(checks.TransformCases):
     def test_a_large_size_on_stream_ports(self):
         self.check("fft", 100_000, window="hann", shift=True, ports="stream")
 
+    def test_bins_are_counted_after_the_shift(self):
+        self.check("fft", 64, shift=True, bins=(10, 40), layout="split")
+        self.check("fft", 139, inverse=True, bins=(-100, -1), output="db")
+        self.check("rfft", 1000, bins=(1, 300), ports=("stream", "vector"))
+        self.check("fft", 100_000, shift=True, bins=(49_000, 51_000))
+        self.check("rfft", 131_072, bins=(60_000, 65_537), output="power")
+
     def test_irfft_ignores_the_imaginary_parts_of_dc_and_nyquist(self):
         for size, ignored in ((64, [0, 32]), (15, [0])):
             irfft = checks.Transform(self.device, "irfft", size)
@@ -67,6 +74,8 @@ class qa_transforms(checks.TransformCases):
             options = checks.random_options(rng, name)
             if name != "irfft":
                 options["window"] = checks.random_window(rng, size)
+                options["bins"] = checks.random_bins(
+                    rng, size if name == "fft" else size // 2 + 1)
             if name == "fft":
                 options["shift"] = support.coin(rng)
             if rng.random() < 0.3:

@@ -46,6 +46,24 @@ class qa_vector_operations:
             bound = transforms ** 0.5 * support.error_bound(self.device, precision, size)
             checks.assert_output(actual, expected, output, precision, bound)
 
+    def check_references(self, size, rows, correlate, output, precision):
+        numbers, rng = "c" + precision, np.random.default_rng(size)
+        frames = support.noise(rng, (3 + 1000 // size, 1, size), numbers, size ** -0.25)
+        unused, references = support.noise(rng, (2, rows, size), numbers, size ** -0.25)
+        response = np.fft.fft(references)
+        expected = np.fft.ifft(
+            np.fft.fft(frames) * (response.conj() if correlate else response))
+        with self.subTest(size=size, rows=rows, output=output, precision=precision):
+            block = gpufft.convolve(size, unused, correlate, output, precision=precision,
+                                    batch_bytes=50_000, device=self.device)
+            block.set_reference(references.tolist())
+            actual = support.run(
+                block, frames, source=numbers,
+                target=numbers if output == "complex" else "r" + precision)
+            transforms = 3 if precision in ("f32", "f64") else 1
+            bound = transforms ** 0.5 * support.error_bound(self.device, precision, size)
+            checks.assert_output(actual, expected, output, precision, bound)
+
     def check_reorder(self, size, op, precision):
         numbers = "c" + precision
         index = np.arange(np.prod(size)).reshape(size)
@@ -88,6 +106,40 @@ class qa_vector_operations:
                                 support.coin(rng),
                                 support.pick(rng, "complex", "magnitude", "power", "db"),
                                 support.pick(rng, *PRECISIONS))
+
+    def test_convolve_with_many_references(self):
+        self.check_references(100, 21, True, "power", "f32")
+        self.check_references(139, 2, False, "complex", "f64")
+        self.check_references(40_000, 3, True, "complex", "f32")
+        for rng in support.random_cases(self.device, 60):
+            self.check_references(support.log_uniform(rng, 1, 2000),
+                                  support.log_uniform(rng, 1, 30), support.coin(rng),
+                                  support.pick(rng, "complex", "magnitude", "power", "db"),
+                                  support.pick(rng, *PRECISIONS))
+
+    def test_convert_gives_each_part(self):
+        parts = {"real": np.real, "imag": np.imag, "magnitude": np.abs,
+                 "power": lambda x: np.abs(x) ** 2, "phase": np.angle,
+                 "db": lambda x: 20 * np.log10(np.abs(x))}
+        pairs = [("cf32", "f32"), ("ci16", "f16"), ("cf64", "f64")]
+        for number, (part, function) in enumerate(parts.items()):
+            chosen = [pairs[number % 3]] if "emulator" in self.device else pairs
+            for source, precision in chosen:
+                values = support.noise(np.random.default_rng(0), 3500, source, rms=0.2)
+                block = gpufft.convert(35, source, "r" + precision, part,
+                                       device=self.device)
+                with self.subTest(part, source=source):
+                    support.assert_close(
+                        support.run(block, values, source=source, target="r" + precision),
+                        function(values), support.error_bound(self.device, precision, 1))
+
+    def test_a_pair_of_ports_is_for_the_inputs_and_the_outputs(self):
+        for ports, sizes in zip(checks.PORTS, [(32, 32), (8, 8), (8, 32), (32, 8)]):
+            block = gpufft.multiply(4, 2, ports=ports, device=self.device)
+            self.assertEqual((block.input_signature().sizeof_stream_item(0),
+                              block.output_signature().sizeof_stream_item(0)), sizes)
+            np.testing.assert_array_equal(support.run(block, np.arange(400), max_items=7),
+                                          2 * np.arange(400))
 
     def test_reorder(self):
         self.check_reorder((37, 70), "transpose", "f32")

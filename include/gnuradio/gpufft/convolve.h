@@ -25,6 +25,8 @@ public:
 
     /// Only for a block that was made with a reference, of as many rows.
     virtual void set_reference(const complex_values& reference) = 0;
+    /// The same, which also checks how the values are cut into rows.
+    virtual void set_references(const complex_values& reference, std::size_t rows) = 0;
 
 protected:
     using block::block;

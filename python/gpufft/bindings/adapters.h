@@ -7,7 +7,10 @@
 #include "stock_conversions.h"
 
 #include <gnuradio/gpufft/bluestein.h>
+#include <gnuradio/gpufft/convolve.h>
 #include <gnuradio/gpufft/fft.h>
+
+#include <tuple>
 
 /// For a Python argument that is not simply one C++ option, or one argument of a setter.
 namespace gr::gpufft::python {
@@ -28,6 +31,36 @@ inline void assign_shifts(fft_options& options, const char* name, argument shift
     } else {
         options.shift = to_bool(name, shifts);
     }
+}
+
+inline void assign_references(convolve_options& options, const char* name,
+                              argument references)
+{
+    std::tie(options.reference, options.references) = to_rows(name, references);
+}
+
+/// From one word for all ports, or one for the inputs and one for the outputs.
+template <class Convert>
+ports paired(const Convert& convert, const char* name, argument value)
+{
+    if (has_elements(value) && py::len(value) != 2) {
+        throw py::value_error(std::string(name) +
+                              " must be one word, or two for the inputs and the "
+                              "outputs, not " +
+                              std::to_string(py::len(value)));
+    }
+    const std::vector<ports> kinds = each(convert, name, value);
+    if (kinds.front() == kinds.back()) {
+        return kinds.front();
+    }
+    return kinds.front() == ports::stream ? ports::stream_to_vector
+                                          : ports::vector_to_stream;
+}
+
+inline void set_references(convolve& self, argument references)
+{
+    auto [values, rows] = to_rows("reference", references);
+    without_gil(&convolve::set_references, self, std::move(values), rows);
 }
 
 template <class Block>

@@ -196,6 +196,47 @@ complex_values to_factors(const char* name, argument value)
     return factors;
 }
 
+std::pair<complex_values, std::size_t> to_rows(const char* name, argument value)
+{
+    if (!is_per_axis(value) || !has_elements(value[py::int_(0)])) {
+        return { to_factors(name, value), 1 };
+    }
+    limit_length(name, count_of(value), plan::max_points);
+    const std::size_t columns = py::len(value[py::int_(0)]);
+    complex_values all;
+    all.reserve(count_of(value));
+    for (const py::handle given : value) {
+        const auto row = to_factors(name, py::reinterpret_borrow<py::object>(given));
+        if (row.size() != columns) {
+            wrong_value(name, value, "rows of one length");
+        }
+        all.insert(all.end(), row.begin(), row.end());
+    }
+    return { std::move(all), py::len(value) };
+}
+
+bin_range to_bin_range(const char* name, argument value)
+{
+    if (!has_elements(value)) {
+        wrong_type(name, value, "(start, stop)");
+    }
+    if (py::len(value) != 2) {
+        wrong_value(name, value, "two integers, (start, stop)");
+    }
+    const auto ends = each(to_integer<std::ptrdiff_t>, name, value);
+    return { ends.at(0), ends.at(1) };
+}
+
+std::vector<std::string> to_keys(const char* name, argument value)
+{
+    if (has_elements(value) && py::len(value) == 0) {
+        return {};
+    }
+    std::vector<std::string> keys = each(to_text, name, value);
+    keys.erase(std::remove(keys.begin(), keys.end(), ""), keys.end());
+    return keys;
+}
+
 std::pair<double, double> to_band(const char* name, argument value)
 {
     const std::size_t count =

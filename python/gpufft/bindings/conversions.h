@@ -45,7 +45,12 @@ std::vector<Number> to_numbers(const char* name, argument value);
 
 /// From a number, or a sequence that is not empty.
 complex_values to_factors(const char* name, argument value);
+/// Likewise, or from such sequences of one length. Also gives how many there are.
+std::pair<complex_values, std::size_t> to_rows(const char* name, argument value);
 std::pair<double, double> to_band(const char* name, argument value);
+bin_range to_bin_range(const char* name, argument value);
+/// From a string, or a sequence of them. An empty one is no key.
+std::vector<std::string> to_keys(const char* name, argument value);
 window to_window(const char* name, argument value);
 /// Whether this is a window for each axis, and not one window.
 bool is_per_axis(argument windows);

@@ -30,6 +30,25 @@ def half_spectrum(size: Any, axes: Any) -> int:
     return math.prod(_lengths(size)) // halved * (halved // 2 + 1)
 
 
+def kept_bins(count: Any, bins: Any) -> int:
+    """How many of a frame's bins come out."""
+    every = range(math.prod(_lengths(count)))
+    return len(every if bins is None else every[slice(*_lengths(bins))])
+
+
+def bins_are_within(count: Any, bins: Any) -> bool:
+    most = math.prod(_lengths(count))
+    return bins is None or (max(map(abs, bins)) <= most and kept_bins(count, bins) > 0)
+
+
+def rows(reference: Any) -> int:
+    return len(reference) if np.ndim(reference) == 2 else 1
+
+
+def rows_are_of_size(reference: Any, size: int) -> bool:
+    return np.ndim(reference) in (1, 2) and np.shape(reference)[-1] == size
+
+
 def rank(size: Any) -> int:
     return len(_lengths(size))
 
@@ -82,6 +101,15 @@ def window_is_a_name_or_fits_size(window: Any, size: Any, axes: Any = None) -> b
 
 def window_is_a_name_or_a_multiple_of_size(window: Any, size: int) -> bool:
     return _is_named(window) or len(window) % size == 0
+
+
+def window_length(window: Any, size: int) -> int:
+    return size if _is_named(window) else len(window)
+
+
+def window_is_shorter_than_size_or_a_multiple(window: Any, size: int) -> bool:
+    length = window_length(window, size)
+    return length < size or length % size == 0
 
 
 def is_per_axis(window: Any) -> bool:

@@ -14,6 +14,7 @@ from typing import Any, Optional
 import numpy as np
 
 from . import is_per_axis, python
+from . import rows as rows_of
 
 _OPERATORS: dict[type, str] = {
     ast.Add: "({} + {})",
@@ -45,6 +46,17 @@ def enumerators(parameter: Any, enum: str) -> str:
     return "{" + ", ".join(names) + "}"
 
 
+def keys(parameter: Any) -> str:
+    """A list of tags' keys."""
+    if several := python.several_keys(parameter):
+        return _literal(several)
+    return "{" + value(parameter) + "}" if parameter() else "{}"
+
+
+def rows(parameter: Any) -> int:
+    return rows_of(parameter())
+
+
 def shape(parameter: Any) -> str:
     """A gpufft::shape, from a length or several."""
     lengths = (f"std::size_t({term})" for term in _terms(parameter))
@@ -52,14 +64,14 @@ def shape(parameter: Any) -> str:
 
 
 def edges(band: Any) -> str:
-    """A band's two frequencies, as arguments."""
+    """The two ends of a band or a range, as arguments."""
     return "" if band() is None else ", ".join(_terms(band))
 
 
 def vector(parameter: Any, element: str) -> str:
     """A std::vector of `element`, from a list, a single number or nothing."""
     code, values = str(parameter), parameter()
-    if code.isidentifier() and isinstance(values, (list, tuple)):
+    if code.isidentifier() and isinstance(values, (list, tuple)) and np.ndim(values) == 1:
         return f"std::vector<{element}>(std::begin({code}), std::end({code}))"
     if isinstance(values, (int, float, complex)) and (terms := _translate(code)):
         return f"std::vector<{element}>(1, {terms[0]})"

@@ -26,6 +26,23 @@ def rate(parameter: Any) -> str:
     return str(parameter)
 
 
+def ports(parameter: Any) -> str:
+    """One word, or a pair for a choice such as stream_to_vector."""
+    first, _, second = str(parameter).partition("_to_")
+    return f'("{first}", "{second}")' if second else f'"{first}"'
+
+
+def keys(parameter: Any) -> str:
+    """A tag's key, or a tuple of those that have commas between them."""
+    return repr(several) if (several := several_keys(parameter)) else str(parameter)
+
+
+def several_keys(parameter: Any) -> tuple[str, ...]:
+    """Typed bare or as a Python sequence. None of them if there is no comma."""
+    typed = parameter().split(",") if "," in parameter() else []
+    return tuple(filter(None, (key.strip("()[]'\" ") for key in typed)))
+
+
 def drop_in_window(window: Any, fft_size: Any) -> str:
     """The FFT drop-in's window, which follows the size while it is the stock default."""
     is_stale = is_stock_default(window()) and len(window()) != fft_size()
