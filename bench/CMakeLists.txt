@@ -3,7 +3,7 @@
 
 # What runs and checks kernels, apart so that it can be tested.
 add_library(gpufft_workbench STATIC
-    checked_work.cc job.cc reference.cc vector_workloads.cc workbench.cc workload.cc)
+    checked_work.cc job.cc reference.cc compared_workloads.cc workbench.cc workload.cc)
 target_link_libraries(gpufft_workbench PUBLIC gpufft_core)
 target_include_directories(gpufft_workbench PUBLIC .)
 gpufft_embed_headers(gpufft_workbench kernels bench::kernel_headers)

@@ -126,8 +126,11 @@ void checked_work::begin()
 
 void checked_work::launch(std::size_t phase, std::size_t units, void* output)
 {
-    const std::byte* const first =
-        start_of(d_bench.input) + phase % d_period * step_bytes();
+    const std::byte* first = start_of(d_bench.input) + phase % d_period * step_bytes();
+    if (d_work.warm_up != 0) {
+        d_processor->run({ { first }, { output }, d_work.warm_up });
+        first += d_work.warm_up * step_bytes();
+    }
     d_processor->run(
         { { first, first + port_bytes() }, { output }, units * d_work.frames });
 }

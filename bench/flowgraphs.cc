@@ -14,8 +14,10 @@
 #include <gnuradio/filter/fft_filter_ccc.h>
 #include <gnuradio/gpufft/fft.h>
 #include <gnuradio/gpufft/fft_filter.h>
+#include <gnuradio/gpufft/istft.h>
 #include <gnuradio/gpufft/multiply.h>
 #include <gnuradio/gpufft/spectrum.h>
+#include <gnuradio/gpufft/stft.h>
 
 #include <algorithm>
 
@@ -23,6 +25,9 @@ namespace gr::gpufft::bench {
 namespace {
 
 constexpr int average = 64;
+
+/// For frames that overlap by 75%.
+std::size_t quarter_of(const job& task) { return (task.size() + 3) / 4; }
 
 template <class Options>
 Options options_for(const job& task, const block_settings& settings)
@@ -49,6 +54,14 @@ block_chain our_blocks(const job& task, const block_settings& settings)
         options.hop = task.number("hop", size);
         options.average = average;
         return { spectrum::make(size, options) };
+    }
+    if (task.work() == "flow_stft") {
+        return { stft::make(
+            size, quarter_of(task), options_for<stft_options>(task, settings)) };
+    }
+    if (task.work() == "flow_istft") {
+        return { istft::make(
+            size, quarter_of(task), options_for<istft_options>(task, settings)) };
     }
     auto options = options_for<fft_options>(task, settings);
     if (task.work() == "fft") {
@@ -102,7 +115,10 @@ std::size_t samples_per_output(const job& task)
     if (task.work() == "spectrum") {
         return task.number("hop", task.size()) * average;
     }
-    return task.work() == "filter" ? 1 : task.size();
+    if (task.work() == "flow_stft") {
+        return quarter_of(task);
+    }
+    return task.work() == "filter" || task.work() == "flow_istft" ? 1 : task.size();
 }
 
 void measure_throughput(const job& task, block_chain blocks, bool quick, row& results)

@@ -29,7 +29,8 @@ public:
                  most_frames(task, bench))
     {
         if (const auto* const transform =
-                std::get_if<plan::transform_request>(&d_ours.work().request)) {
+                std::get_if<plan::transform_request>(&d_ours.work().request);
+            transform != nullptr && transform->hop == 0) {
             plan_cufft(*transform);
         }
     }
@@ -41,9 +42,10 @@ public:
         const auto moved =
             static_cast<double>(work.inputs * work.step * plan::traits(work.input).bytes +
                                 work.results * plan::traits(work.output).bytes);
-        results.add("copy", bench.copy_rate() * static_cast<double>(d_size) / moved);
+        const std::size_t in_unit = work.frames * d_size;
+        results.add("copy", bench.copy_rate() * static_cast<double>(in_unit) / moved);
 
-        const std::size_t samples = d_ours.units() * d_size;
+        const std::size_t samples = d_ours.units() * in_unit;
         d_ours.begin();
         results.add_rate("ours", samples, d_ours.seconds());
         d_ours.report(results);

@@ -8,7 +8,7 @@
 namespace gr::gpufft::bench {
 namespace {
 
-estimate link_rate(workbench& bench, bool both_ways)
+estimate link_rate(workbench& bench, traffic both)
 {
     constexpr std::size_t page_bytes = 4096;
     const std::size_t bytes = std::min<std::size_t>(bench.bytes, 128 << 20);
@@ -24,6 +24,9 @@ estimate link_rate(workbench& bench, bool both_ways)
     }
     bench.stream->download(sent, bench.noise_f32->data(), bytes);
 
+    const std::size_t part = bytes / std::max(both.up, both.down);
+    const bool both_ways = both.down != 0;
+
     // The second stream forks from the timed one and joins it again.
     const auto back = bench.gpu->make_stream();
     const auto fork = bench.gpu->make_event(false), join = bench.gpu->make_event(false);
@@ -31,10 +34,10 @@ estimate link_rate(workbench& bench, bool both_ways)
         if (both_ways) {
             bench.stream->record(*fork);
             back->wait_for(*fork);
-            back->download(sent + bytes, bench.noise_f32->data(), bytes);
+            back->download(sent + bytes, bench.noise_f32->data(), both.down * part);
             back->record(*join);
         }
-        bench.stream->upload(bench.output->data(), sent, bytes);
+        bench.stream->upload(bench.output->data(), sent, both.up * part);
         if (both_ways) {
             bench.stream->wait_for(*join);
         }
@@ -46,17 +49,16 @@ estimate link_rate(workbench& bench, bool both_ways)
 
 measurement prepare_link(const job& task, workbench& bench)
 {
-    return [&bench, both_ways = task.work() == "both_ways"](row& results) {
-        results.add("link", link_rate(bench, both_ways));
-    };
+    const traffic both{ 1, task.work() == "both_ways" ? 1U : 0U };
+    return [&bench, both](row& results) { results.add("link", link_rate(bench, both)); };
 }
 
-measurement beside_link(measurement flowgraph, bool both_ways, workbench& bench)
+measurement beside_link(measurement flowgraph, traffic both, workbench& bench)
 {
-    return [&bench, both_ways, flowgraph = std::move(flowgraph)](row& results) {
-        const double before = link_rate(bench, both_ways).median;
+    return [&bench, both, flowgraph = std::move(flowgraph)](row& results) {
+        const double before = link_rate(bench, both).median;
         flowgraph(results);
-        results.add("link_beside", std::max(before, link_rate(bench, both_ways).median));
+        results.add("link_beside", std::max(before, link_rate(bench, both).median));
     };
 }
 

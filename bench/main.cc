@@ -91,11 +91,16 @@ private:
         const auto is_among = [&](const std::set<std::string>& names) {
             return names.count(task.work()) > 0;
         };
-        if (d_gpu && is_among({ "fft", "spectrum" }) && task.text("side") == "ours") {
+        const std::map<std::string, traffic> held_to_link{ { "fft", { 1, 1 } },
+                                                           { "spectrum", { 1, 0 } },
+                                                           { "flow_stft", { 1, 4 } },
+                                                           { "flow_istft", { 4, 1 } } };
+        const auto both = held_to_link.find(task.work());
+        if (d_gpu && both != held_to_link.end() && task.text("side") == "ours") {
             return beside_link(
-                prepare_flowgraph(task, d_settings), task.work() == "fft", bench());
+                prepare_flowgraph(task, d_settings), both->second, bench());
         }
-        if (is_among({ "fft", "chain", "spectrum", "filter" })) {
+        if (both != held_to_link.end() || is_among({ "chain", "filter" })) {
             return prepare_flowgraph(task, d_settings);
         }
         if (is_among({ "latency", "cpu_use" })) {
@@ -103,6 +108,9 @@ private:
         }
         if (is_among({ "make" })) {
             return prepare_making(task, d_settings);
+        }
+        if (is_among({ "set_window" })) {
+            return prepare_setting(task, d_settings);
         }
         if (task.number("soak") != 0) {
             return prepare_soak(task, bench());

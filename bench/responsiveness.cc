@@ -176,4 +176,21 @@ measurement prepare_making(const job& task, const block_settings& settings)
     };
 }
 
+measurement prepare_setting(const job& task, const block_settings& settings)
+{
+    fft_options options;
+    options.device = settings.device;
+    options.window = "hann";
+    return [block = fft::make(task.size(), options), size = task.size()](row& results) {
+        std::vector<double> times;
+        for (const double level : { 1, 2, 3, 4, 5, 6, 7, 8, 9 }) {
+            const window next = std::vector(size, level);
+            const auto start = clock::now();
+            block->set_window(next);
+            times.push_back(seconds(clock::now() - start).count());
+        }
+        results.add("seconds", estimate_of(times));
+    };
+}
+
 } // namespace gr::gpufft::bench

@@ -49,17 +49,6 @@ double transform_bound(precision numbers, std::size_t points)
     }
 }
 
-/// Hann's, scaled so that a full-scale tone reads 0 dB.
-std::vector<double> hann_window(std::size_t size)
-{
-    const auto length = static_cast<double>(size);
-    std::vector<double> window(size);
-    for (std::size_t i = 0; i < size; ++i) {
-        window[i] = (1 - std::cos(2 * M_PI * static_cast<double>(i) / length)) / length;
-    }
-    return window;
-}
-
 plan::transform_request transform_of(const job& task)
 {
     plan::transform_request request;
@@ -185,6 +174,16 @@ workload spectrum_workload(const job& task)
 
 } // namespace
 
+std::vector<double> hann_window(std::size_t size)
+{
+    const auto length = static_cast<double>(size);
+    std::vector<double> window(size);
+    for (std::size_t i = 0; i < size; ++i) {
+        window[i] = (1 - std::cos(2 * M_PI * static_cast<double>(i) / length)) / length;
+    }
+    return window;
+}
+
 workload workload_of(const job& task, const device::limits& limits)
 {
     const std::string work = task.work();
@@ -197,7 +196,7 @@ workload workload_of(const job& task, const device::limits& limits)
     if (work == "overlap_save") {
         return filter_workload(task, limits);
     }
-    return work == "fused_spectrum" ? spectrum_workload(task) : vector_workload(task);
+    return work == "fused_spectrum" ? spectrum_workload(task) : compared_workload(task);
 }
 
 } // namespace gr::gpufft::bench

@@ -22,6 +22,8 @@ struct workload {
     std::size_t results = 1; ///< Output samples of a unit.
     std::size_t frames = 1;  ///< Of the engine, in a unit.
     std::size_t inputs = 1;
+    /// The frames before a unit that leave something for it. Its span starts with them.
+    std::size_t warm_up = 0;
     double bound = 0;   ///< On the relative error.
     bool in_db = false; ///< The output is; expect() gives power.
     /// One unit's results, from its samples on each input.
@@ -37,10 +39,13 @@ struct workload {
 ///  - convolve or convolve_by: with precision;
 ///  - overlap_save, whose size is the number of taps;
 ///  - fused_spectrum: with input, average, hop, folds and detector;
-///  - a name in vector_workloads.cc.
+///  - a name in compared_workloads.cc.
 workload workload_of(const job& task, const device::limits& limits);
 
-/// For the kinds of work that have no transform in them.
-workload vector_workload(const job& task);
+/// For the kinds of work whose reference is the CPU engine.
+workload compared_workload(const job& task);
+
+/// Scaled so that a full-scale tone reads 0 dB.
+std::vector<double> hann_window(std::size_t size);
 
 } // namespace gr::gpufft::bench

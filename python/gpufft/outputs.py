@@ -4,12 +4,13 @@
 import mimetypes
 import os
 import re
+import tempfile
 from pathlib import Path
 from typing import Iterable, Optional
 
 from .recording.reader import has_recording_name
 
-PICTURE_KINDS = ("png", "svg", "pdf", "eps", "jpg", "jpeg", "tif", "tiff")
+PICTURE_KINDS = ("png", "svg", "pdf", "ps", "eps", "jpg", "jpeg", "tif", "tiff")
 # Endings that `mimetypes` lacks.
 _BINARY_KINDS = (".npy", ".npz", ".mat", ".iq", ".raw", ".gz", ".xz", ".xlsx", ".ods")
 _STANDARD_INPUT, _STANDARD_OUTPUT = 0, 1
@@ -65,6 +66,19 @@ def check_csv_name(flag: str, path: Path) -> None:
         raise ValueError(
             f"{flag} writes text, not a {path.suffix.lower()} file; end its name in .csv"
         )
+
+
+def replace_text(path: Path, text: str) -> None:
+    """Writes a file so that an interruption leaves the old text or the new."""
+    target = path.resolve()
+    is_special = path.exists() and not path.is_file()
+    if is_special or not os.access(target.parent, os.W_OK):
+        path.write_text(text)
+        return
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".gr-gpufft-") as folder:
+        draft = Path(folder, target.name)
+        draft.write_text(text)
+        draft.replace(target)
 
 
 def _promised_kind(path: Path) -> Optional[str]:

@@ -47,6 +47,11 @@ std::vector<device::kernel_spec> covering_kernels(const device::limits& limits)
     for (const auto& given : spectrum_cases()) {
         add(plan_spectrum(routes, given.request));
     }
+    auto short_time = transform_of({ 60 }, plan::transform_kind::real_to_half);
+    short_time.hop = 15;
+    short_time.axes[0].window = numbers(40, 1);
+    add(plan_transform(routes, short_time));
+    add(plan_overlap_add(routes, { 60, 15, numbers(60, 1) }));
     all.push_back(chain_kernel(limits));
     for (const precision type : { precision::f16, precision::bf16 }) {
         add(plan_transform(routes,

@@ -25,6 +25,12 @@ std::vector<device::kernel_spec> covering_kernels()
              plan_vector(math_request{ 1, math_op::pow, 3, precision::f64 }),
              plan_vector(math_request{ 100000, math_op::normalize, 2, precision::f64 }),
              plan_vector(math_request{ 9, math_op::dot, 2, precision::bf16 }),
+             plan_vector(math_request{ 100000, math_op::peak }),
+             plan_vector(math_request{ 9, math_op::mean }),
+             plan_vector(math_request{ 9, math_op::min }),
+             plan_vector(math_request{ 9, math_op::scale }),
+             plan_vector(conversion_request{ 1, f::cf32, f::rf32, part::phase }),
+             plan_vector(integration_request{ 9, 1000, f::ci8, integrate_op::mean }),
              plan_vector(reorder_request{ reorder_op::transpose, 300, 200 }),
              plan_vector(reorder_request{ reorder_op::bit_reverse, 1, 64 }),
              plan_vector(

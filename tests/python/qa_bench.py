@@ -124,6 +124,24 @@ class Reporting(gr_unittest.TestCase):
         ):
             self.assertAlmostEqual(target_named(words, rows)["measured"], ratio)
 
+    def test_overlapping_frames_are_set_against_their_busier_direction(self):
+        row = {"section": "flow-stft", "work": "flow_istft", "size": "4096",
+               "side": "ours", "batch_bytes": 0, "rate": 1, "link_beside": 40}
+        self.assertAlmostEqual(target_named("istft", [row])["measured"], 0.8)
+
+    def test_loading_saves_if_asked_and_destroys_nothing(self):
+        with tempfile.TemporaryDirectory() as folder:
+            saved, again = (pathlib.Path(folder, name) for name in ("a.json", "b.json"))
+            text = json.dumps({"device": "gpu:0 A card", "rows": [transform(127, 250)]})
+            saved.write_text(text)
+            done = bench("--load", saved, "--save", again, "--quick")
+            self.assertIn("--quick has no effect", done.stderr)
+            self.assertEqual(json.loads(again.read_text())["rows"], [transform(127, 250)])
+            for path, words in ((saved, "overwritten"), (again, "writes a picture")):
+                self.assertIn(words, bench("--load", saved, "--plot", path).stderr)
+            self.assertEqual(saved.read_text(), text)
+            self.assertEqual(len(list(saved.parent.iterdir())), 2)
+
     def test_random_sizes_follow_the_seed(self):
         sizes = jobs.random_sizes(5, 30, 20)
         self.assertEqual(len(set(sizes)), 30)

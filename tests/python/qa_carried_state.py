@@ -116,9 +116,11 @@ class spectrum_state:
             chain.feed_and_wait(SAMPLES[400:1000])
             block.set_hop(None)
             chain.feed(SAMPLES[1000:])
+        # The next frame starts where it would have.
+        pieces = {(0, 400): 64, (384, 1000): 24, (960, None): 64}
         expected = [
-            model.spectrum(piece, SIZE, hop=hop, average=4)
-            for piece, hop in zip(np.split(SAMPLES, [400, 1000]), (64, 24, 64))
+            model.spectrum(SAMPLES[start:stop], SIZE, hop=hop, average=4)
+            for (start, stop), hop in pieces.items()
         ]
         support.assert_close(chain.sink.values("rf32"), np.concatenate(expected), 1e-6)
 

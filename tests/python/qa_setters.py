@@ -17,7 +17,7 @@ CASES = [
     (lambda **on: gpufft.spectrum(139, **on), "set_alpha", 0.5, 0),
     (lambda **on: gpufft.spectrum(139, **on), "set_hop", 70, 0),
     (lambda **on: gpufft.stft(139, 70, **on), "set_window", RAMP, 139 * 4),
-    (lambda **on: gpufft.istft(139, 70, **on), "set_window", RAMP, 139 * 4),
+    (lambda **on: gpufft.istft(139, 70, **on), "set_window", RAMP, 139 * 8),
     (lambda **on: gpufft.integrate(139, 7, **on), "set_count", 9, 0),
     (lambda **on: gpufft.multiply(139, RAMP, **on), "set_by", 2 * RAMP, 139 * 8),
     (lambda **on: gpufft.multiply(139, 2, **on), "set_by", 3, 0),

@@ -29,10 +29,11 @@ def tags_from(chain, tags, samples, max_items=None):
     """The tags that come out of some blocks in a row, as (offset, key, value)."""
     item_bytes = chain[0].input_signature().sizeof_stream_item(0)
     source = support.byte_source(np.ones(samples, "c8"), item_bytes, tags)
-    source.set_max_noutput_items(max_items or 1 << 20)
+    cutter = blocks.copy(item_bytes)
+    cutter.set_max_noutput_items(max_items or 1 << 20)
     sink = blocks.vector_sink_b(chain[-1].output_signature().sizeof_stream_item(0), 1)
     graph = gr.top_block()
-    graph.connect(source, *chain, sink)
+    graph.connect(source, cutter, *chain, sink)
     support.run_to_end(graph)
     return [(t.offset, str(t.key), pmt.to_python(t.value)) for t in sink.tags()]
 

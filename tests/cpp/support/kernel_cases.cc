@@ -48,6 +48,11 @@ change with(Value request::*field, Value value)
 
 change by(algorithm method) { return with(&request::algorithm, method); }
 
+change kept(std::size_t start, std::size_t count)
+{
+    return with(&request::kept, std::optional(plan::kept_bins{ start, count }));
+}
+
 change only_axis(std::size_t index)
 {
     return [=](request& made) { made.axes = { { index, {}, false } }; };
@@ -127,6 +132,12 @@ std::vector<kernel_case<plan::request>> frame_cases()
         { "real columns back", changed({ 2, 20, 5 }, c2r, { only_axis(1) }) },
         { "three axes", changed({ 5, 6, 8 }, r2c, { windowed }) },
         { "convolution", convolution(96, true, true) },
+        { "bins", changed({ 200 }, r2c, { kept(3, 50) }) },
+        { "long bins", changed({ 1200 }, c2c, { shifted, kept(500, 200) }), true },
+        { "three references", plan::convolution_request{ 96, complex_noise(3 * 96UL) } },
+        { "long references",
+          plan::convolution_request{ 1200, complex_noise(2 * 1200UL) },
+          true },
         { "padded convolution", convolution(37, false, true) },
         { "long convolution", convolution(1200, false, false), true },
         { "filter", plan::filter_request{ sample_format::cf32, complex_noise(100), 3 } },
@@ -158,6 +169,15 @@ std::vector<kernel_case<plan::spectrum_request>> spectrum_cases()
             0.25 } },
         { "long",
           { 1200, sample_format::cf64, precision::f64, window_of(1200), 600, 5, all },
+          true },
+        { "long kurtosis",
+          { 1200,
+            sample_format::cf32,
+            f32,
+            window_of(1200),
+            600,
+            40,
+            { detector::kurtosis } },
           true },
         { "cluster",
           { 32768, sample_format::cf32, f32, window_of(32768), 16384, 3, mean } },

@@ -25,11 +25,12 @@ ALGORITHM_SIZES = {
     "bluestein": [1024, 1023, 127, 1009, 8191, 65537],
 }
 ELEMENTWISE = ["multiply", "multiply_by", "ci16_to_cf32", "cu8_to_cf32", "cf32_to_ci16",
-               "cf32_to_cf16", "add", "divide", "exp", "sin", "erf", "reverse"]
+               "cf32_to_cf16", "phase", "add", "divide", "exp", "sin", "erf", "reverse"]
+INTEGRATIONS = ["integrate", "integrate_max"]
 
 TRANSFORMS = ["c2c", "r2c", "c2r", "c2c64"]
 KERNELS = [*TRANSFORMS, "random", "2d", "algorithms", "spectrum", "vector", "link"]
-FLOWGRAPHS = ["flow-fft", "flow-spectrum", "flow-filter", "flow-chain"]
+FLOWGRAPHS = ["flow-fft", "flow-spectrum", "flow-filter", "flow-chain", "flow-stft"]
 SECTIONS = [*KERNELS, *FLOWGRAPHS, "latency", "make"]
 ALIASES = {"transforms": TRANSFORMS, "kernels": KERNELS, "flowgraphs": FLOWGRAPHS}
 
@@ -97,6 +98,14 @@ def _jobs_of(section: str, choices: Choices) -> Iterator[Row]:
         for cache in ("cold", "warm"):
             for size in choices.sizes_or([4096, 16384, 1009, 10007, 16368], [64]):
                 yield {"work": "make", "size": size, "cache": cache}
+        for size in choices.sizes_or([1 << 20], [64]):
+            yield {"work": "set_window", "size": size}
+    elif section == "flow-stft":
+        for size, work, batch in itertools.product(
+            choices.sizes_or([4096], [64]), ("flow_stft", "flow_istft"),
+            _batches([32], choices),
+        ):
+            yield {"work": work, "size": size, "side": "ours", "batch_bytes": batch}
     else:
         yield from _flowgraph_jobs(section.partition("-")[2], choices)
 
@@ -114,22 +123,29 @@ def _vector_jobs(quick: bool) -> Iterator[Row]:
     sizes: dict[str, list[object]] = {work: [4096] for work in ELEMENTWISE}
     sizes["transpose"] = ["1024x1024", "4096x256", "1000x601", "4096x2", "11x13"]
     sizes["bit_reverse"] = [256, 4096, 1 << 20]
-    sizes.update({work: [4, 4096, 1 << 24] for work in ("length", "dot", "normalize")})
+    reductions = ("length", "dot", "normalize", "sum", "peak")
+    sizes.update({work: [4, 4096, 1 << 24] for work in reductions})
+    sums = [(1024, 4), (4096, 64), (600, 1000), (4096, 1024), (1 << 20, 8)]
     if quick:
         sizes = {"cf32_to_ci16": [64], "transpose": ["3x5"], "dot": [64]}
+        sums = [(15, 4)]
     for work, listed in sizes.items():
         yield from ({"work": work, "size": str(size)} for size in listed)
+    for (size, count), work in itertools.product(sums, INTEGRATIONS):
+        yield {"work": work, "size": str(size), "count": count}
+
+
+def _batches(usual_mib: list[int], choices: Choices) -> list[int]:
+    """The values of batch_bytes to try."""
+    if choices.batch_bytes or not choices.has_gpu:
+        return [0, *choices.batch_bytes]
+    return [64 << 10] if choices.quick else [0, *(mib << 20 for mib in usual_mib)]
 
 
 def _flowgraph_jobs(work: str, choices: Choices) -> Iterator[Row]:
     sizes = choices.sizes_or([1024, 16384] if work == "filter" else [4096], [64])
     inputs = [{"input": "ci16"}, {"input": "ci8"}] if work == "spectrum" else [{}]
-    batches = [0]
-    if choices.has_gpu:
-        sweep = [32] if work == "filter" else [4, 16, 32, 64]
-        batches = [64 << 10] if choices.quick else [0, *(mib << 20 for mib in sweep)]
-    if choices.batch_bytes:
-        batches = [0, *choices.batch_bytes]
+    batches = _batches([32] if work == "filter" else [4, 16, 32, 64], choices)
     stock: list[Row] = [{}, {"ring_bytes": 1 << 20}]
     if work in ("fft", "filter") and not choices.quick:
         stock.append({"ring_bytes": 1 << 20, "threads": 4})

@@ -48,7 +48,8 @@ def draw(results: dict[str, Any], path: Path) -> None:
     panels[0].legend(loc="upper left", fontsize=9)
     figure.suptitle(results["device"].split(" ", 1)[-1])
     figure.supxlabel("points in a transform", fontsize=10)
-    figure.savefig(path)
+    # Matplotlib would add an ending to a name with none, and so write another file.
+    figure.savefig(path, format=path.suffix[1:].lower() or "png")
 
 
 def _draw_group(panel: Axes, rows: list[Row], sizes: list[int], peer: str) -> None:

@@ -34,8 +34,7 @@ def label(row: Row) -> str:
     ]
     if row.get("algorithm", "auto") != "auto":
         words.append(row["algorithm"])
-    if "hop" in row:
-        words.append(f"hop {row['hop']}")
+    words += [f"{key} {row[key]}" for key in ("hop", "count") if key in row]
     for key, name in (("batch_bytes", "batch"), ("ring_bytes", "rings")):
         if row.get(key):
             words.append(f"{name} {row[key] / (1 << 20):g} MiB")
@@ -104,7 +103,7 @@ def _describe(row: Row) -> str:
     elif "without_block" in row:
         text = "{with_block:.1%} of a core; {without_block:.1%} without it".format(**row)
     elif "seconds" in row:
-        text = f"{row['seconds']:.3f} s"
+        text = f"{row['seconds']:.3g} s"
     return f"{label(row):<48}{text}"
 
 

@@ -5,7 +5,7 @@ import operator
 from statistics import geometric_mean
 from typing import Any, Iterator, Optional
 
-from .jobs import ELEMENTWISE, SIZE_GROUPS, TRANSFORMS, Row
+from .jobs import ELEMENTWISE, INTEGRATIONS, SIZE_GROUPS, TRANSFORMS, Row
 from .table import fault_of, label
 
 # VkFFT 1.3.4's speed over cuFFT's for complex f32, on an NVIDIA H200.
@@ -140,9 +140,13 @@ def _other_kernels(rows: list[Row]) -> Iterator[Row]:
         )
     shares = [(min(row["before_share"], row["after_share"]), row) for row in spectra]
     yield _each("those two kernels over the copy rate, each", shares, ">=", 0.8)
-    for name, works in (("elementwise", ELEMENTWISE), ("transpose", ["transpose"])):
+    for name, works, needed in (
+        ("elementwise", ELEMENTWISE, 0.8),
+        ("transpose", ["transpose"], 0.8),
+        ("integrate", INTEGRATIONS, 0.9),
+    ):
         ratios = _ratios(_where(rows, section="vector", work=works), "ours", "copy")
-        yield _each(f"{name} over the copy rate, each", ratios, ">=", 0.8)
+        yield _each(f"{name} over the copy rate, each", ratios, ">=", needed)
     # A peer that is itself wrong would make its ratio meaningless.
     peer_errors = [
         (
@@ -214,6 +218,13 @@ def _flowgraphs(rows: list[Row]) -> Iterator[Row]:
         best("spectrum", input="ci16"),
         0.8,
     )
+    for name in ("stft", "istft"):
+        yield _over_link(
+            f"{name} at 75% overlap over the link, default",
+            best(f"flow_{name}", batch_bytes=0),
+            32,
+            0.85,
+        )
     for taps in ("1024", "16384"):
         yield _over(
             f"fft_filter_ccc over stock at its best, {taps} taps",
@@ -252,6 +263,8 @@ def _responsiveness(rows: list[Row]) -> Iterator[Row]:
     ):
         seconds = [(row["seconds"], row) for row in made]
         yield _each(f"seconds to make a block {name}", seconds, "<=", needed)
+    seconds = [(row["seconds"], row) for row in _where(rows, work="set_window")]
+    yield _each("seconds to set a window", seconds, "<=", 0.01)
 
 
 def _cpu_flowgraphs(rows: list[Row]) -> Iterator[Row]:

@@ -19,7 +19,8 @@ from ... import gpufft_python as gpufft
 from ...terminal import printable
 from ..info import report
 from . import soak
-from .checks import Check, all_checks
+from .check import Check
+from .checks import all_checks
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

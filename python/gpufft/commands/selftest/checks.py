@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """What the self-test checks. NumPy, in double precision, is the reference."""
 
-import dataclasses
 from functools import partial
 from typing import Any, Callable, Iterator
 
@@ -10,22 +9,9 @@ import pmt
 from gnuradio import blocks, gr
 
 from ... import gpufft_python as gpufft
-from .running import Array, output_for, relative_error, run_graph, stored_noise, values_of
-
-# In f64 NumPy's own error is as large as ours, so the product's bound is doubled.
-_BOUNDS = {"f32": 5e-7, "f64": 4e-15, "f16": 5e-4, "bf16": 4e-3}
-_LARGE_BOUND = 7e-7
-_TWO_TRANSFORMS_BOUND = 1e-6
-_SAMPLES = 30000
-
-
-@dataclasses.dataclass(frozen=True)
-class Check:
-    name: str
-    make: Callable[..., Any]
-    """Takes the keyword `device`, and gives what error_of() takes."""
-    error_of: Callable[[Any], float]
-    bound: float
+from .check import BOUNDS, TWO_TRANSFORMS_BOUND, Check, on_noise
+from .frame_checks import frame_checks, reduction_checks
+from .running import Array, relative_error, run_graph, stored_noise, values_of
 
 
 def all_checks() -> list[Check]:
@@ -34,43 +20,15 @@ def all_checks() -> list[Check]:
         *_transform_checks(),
         *_signal_checks(),
         *_vector_checks(),
+        *frame_checks(),
+        *reduction_checks(),
         Check(
             "stream: bits, count and tags",
             _make_stream,
             _stream_error,
-            _TWO_TRANSFORMS_BOUND,
+            TWO_TRANSFORMS_BOUND,
         ),
     ]
-
-
-def _on_noise(
-    name: str,
-    make: Callable[..., Any],
-    frame: tuple[int, ...],
-    expect: Callable[..., Array],
-    formats: str = "cf32 cf32",
-    bound: float = 0,
-) -> Check:
-    """`formats` lists the inputs', then the output's. `expect` takes arrays of frames."""
-    *sources, target = formats.split()
-    size = int(np.prod(frame))
-
-    def error_of(block: Any) -> float:
-        samples = max(_SAMPLES // size, 2) * size
-        inputs = [
-            stored_noise(samples, source, seed) for seed, source in enumerate(sources)
-        ]
-        frames = [values_of(*given).reshape(-1, *frame) for given in zip(inputs, sources)]
-        return relative_error(
-            values_of(output_for(block, inputs), target), expect(*frames)
-        )
-
-    usual = (
-        _LARGE_BOUND
-        if target[1:] == "f32" and size > 16384
-        else _BOUNDS.get(target[1:], 0)
-    )
-    return Check(name, make, error_of, bound or usual)
 
 
 def _identity_checks() -> Iterator[Check]:
@@ -99,14 +57,14 @@ def _identity_checks() -> Iterator[Check]:
             f"DFT matrix: {algorithm} {size}",
             partial(make, size, algorithm),
             partial(error_of, size),
-            _BOUNDS["f32"],
+            BOUNDS["f32"],
         )
 
 
 def _transform_checks() -> Iterator[Check]:
     def fft(size: int, numbers: str = "f32") -> Check:
         make = partial(gpufft.fft, size, precision=numbers, ports="stream")
-        return _on_noise(
+        return on_noise(
             f"fft {size} {numbers}", make, (size,), np.fft.fft, f"c{numbers} c{numbers}"
         )
 
@@ -115,30 +73,30 @@ def _transform_checks() -> Iterator[Check]:
     yield from (fft(1024, numbers) for numbers in ("f16", "bf16"))
 
     taper = np.hamming(600).astype("f4")
-    yield _on_noise(
+    yield on_noise(
         "fft 600 inverse, window, shift",
         partial(gpufft.fft, 600, inverse=True, window=taper, shift=True),
         (600,),
         lambda x: np.fft.ifft(np.fft.ifftshift(x * taper, -1)),
     )
-    yield _on_noise(
+    yield on_noise(
         "fft 256 power",
         partial(gpufft.fft, 256, output="power"),
         (256,),
         lambda x: abs(np.fft.fft(x)) ** 2,
         "cf32 rf32",
-        _TWO_TRANSFORMS_BOUND,
+        TWO_TRANSFORMS_BOUND,
     )
-    yield _on_noise("fft 96x35", partial(gpufft.fft, (96, 35)), (96, 35), np.fft.fft2)
+    yield on_noise("fft 96x35", partial(gpufft.fft, (96, 35)), (96, 35), np.fft.fft2)
     for size in (1024, 105, 131072):
-        yield _on_noise(
+        yield on_noise(
             f"rfft {size}",
             partial(gpufft.rfft, size, ports="stream"),
             (size,),
             np.fft.rfft,
             "rf32 cf32",
         )
-        yield _on_noise(
+        yield on_noise(
             f"irfft {size}",
             partial(gpufft.irfft, size, ports="stream"),
             (size // 2 + 1,),
@@ -146,7 +104,7 @@ def _transform_checks() -> Iterator[Check]:
             "cf32 rf32",
         )
     zoom = np.exp(-2j * np.pi * np.outer(np.arange(200), 0.1 + np.arange(50) * 0.001))
-    yield _on_noise(
+    yield on_noise(
         "bluestein 200 zoom",
         partial(gpufft.bluestein, 200, band=(0.1, 0.15), points=50),
         (200,),
@@ -171,7 +129,7 @@ def _signal_checks() -> Iterator[Check]:
             detector=detector,
             db=False,
         )
-        return _on_noise(
+        return on_noise(
             f"spectrum {size} {source} {detector}",
             make,
             (average, size),
@@ -185,21 +143,21 @@ def _signal_checks() -> Iterator[Check]:
         spectrum(100, "cu8", "max"),
         spectrum(65536, "cf32", "mean"),
     )
-    yield _on_noise(
+    yield on_noise(
         "convolve 1024",
         partial(gpufft.convolve, 1024),
         (1024,),
         lambda a, b: np.fft.ifft(np.fft.fft(a) * np.fft.fft(b)),
         "cf32 cf32 cf32",
-        _TWO_TRANSFORMS_BOUND,
+        TWO_TRANSFORMS_BOUND,
     )
     taps = values_of(stored_noise(301, "cf32", seed=9), "cf32")
-    yield _on_noise(
+    yield on_noise(
         "fft_filter_ccc 301 taps",
         partial(gpufft.fft_filter_ccc, 3, taps.tolist()),
         (3,),
         lambda x: np.convolve(x.ravel(), taps)[:x.size:3],
-        bound=_TWO_TRANSFORMS_BOUND,
+        bound=TWO_TRANSFORMS_BOUND,
     )
 
 
@@ -207,27 +165,27 @@ def _vector_checks() -> Iterator[Check]:
     def length(x: Array) -> Array:
         return np.asarray(np.linalg.norm(x, axis=-1, keepdims=True))
 
-    yield _on_noise(
+    yield on_noise(
         "multiply 100",
         partial(gpufft.multiply, 100, conjugate=True),
         (100,),
         lambda a, b: a * b.conj(),
         "cf32 cf32 cf32",
     )
-    yield _on_noise(
+    yield on_noise(
         "transpose 150x70",
         partial(gpufft.reorder, (150, 70), "transpose"),
         (150, 70),
         lambda x: x.swapaxes(1, 2),
     )
     # With an axis for each bit of the index, reversing the bits reverses the axes.
-    yield _on_noise(
+    yield on_noise(
         "bit_reverse 4096",
         partial(gpufft.reorder, 4096, "bit_reverse"),
         (2,) * 12,
         lambda x: x.transpose(0, *range(12, 0, -1)),
     )
-    yield _on_noise(
+    yield on_noise(
         "convert cf32 to ci16",
         partial(gpufft.convert, 100, "cf32", "ci16"),
         (100,),
@@ -241,7 +199,7 @@ def _vector_checks() -> Iterator[Check]:
         ("normalize", 65536, "f32", lambda x: x / length(x)),
     ]
     for op, size, numbers, expect in cases:
-        yield _on_noise(
+        yield on_noise(
             f"math {op} {size} {numbers}",
             partial(gpufft.math, size, op, precision=numbers),
             (size,),

@@ -34,12 +34,14 @@ def values_of(stored: bytes, sample_format: str) -> Array:
     return values.view("c16") if sample_format[0] == "c" else values
 
 
-def stored_noise(samples: int, sample_format: str, seed: int) -> bytes:
-    """Random samples between -1 and 1."""
+def stored_noise(
+    samples: int, sample_format: str, seed: int, positive: bool = False
+) -> bytes:
+    """Random samples between -1, or 0, and 1."""
     number = sample_format[1:]
     dtype, zero, full_scale = _NUMBERS[number]
     parts = np.random.default_rng(seed).uniform(
-        -1, 1, samples * (1 + (sample_format[0] == "c"))
+        0 if positive else -1, 1, samples * (1 + (sample_format[0] == "c"))
     )
     if number == "bf16":
         return (parts.astype("f4").view("u4") >> 16).astype(dtype).tobytes()

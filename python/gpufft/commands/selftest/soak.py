@@ -37,7 +37,10 @@ _FAMILIES = """
     overlap_save 16384; fused_spectrum 1024; fused_spectrum 139 input=cu8 detector=max;
     fused_spectrum 600 folds=8 hop=150; fused_spectrum 65536 input=cf32 average=4;
     multiply 4096; cf32_to_ci16 100; transpose 1000x601; bit_reverse 4096; dot 100;
-    normalize 65536
+    normalize 65536; sum 100; peak 4092; peak 262144; phase 100;
+    stft 4096; stft 600 folds=4 hop=450; stft 131072; istft 4096; istft 139 hop=50;
+    istft 131072; convolve_rows 4092; convolve_rows 100000; kurtosis 1024;
+    integrate 1024; integrate_max 100 count=1000
 """
 
 
@@ -134,6 +137,7 @@ def _random_factors(generator: random.Random) -> Iterator[int]:
 def _random_job(generator: random.Random, most_points: int) -> Row:
     work = generator.choice(
         ["c2c"] * 4 + ["r2c", "c2r"] * 2 + ["convolve", "convolve_by", "fused_spectrum"]
+        + ["stft", "istft", "convolve_rows"]
     )
     # The longer of two, as it is the long transforms whose blocks work together.
     size = max(_random_length(generator, most_points) for _ in range(2))
@@ -141,6 +145,8 @@ def _random_job(generator: random.Random, most_points: int) -> Row:
         average = max(min(generator.randint(1, 70), most_points // size), 1)
         source = generator.choice(["cf32", "ci16", "ci8", "cu8"])
         return _job_of(f"{work} {size} input={source} average={average}")
+    if work in ("stft", "istft", "convolve_rows"):
+        return _job_of(f"{work} {min(size, most_points // 4)}")
     shape = [size]
     while "convolve" not in work and len(shape) < 3 and generator.random() < 0.3:
         axis = _random_length(generator, max(math.sqrt(shape[-1]), 2))
