@@ -11,9 +11,10 @@ import sys
 import tempfile
 import time
 import unittest
+from unittest import mock
 
 import numpy as np
-from gnuradio import blocks, gr
+from gnuradio import blocks, gpufft, gr
 
 import companion
 import support
@@ -54,6 +55,40 @@ def free_addresses(count):
     return addresses
 
 
+def instantiate_on(device, name):
+    support.require_device(device)
+    with mock.patch.dict(os.environ, GPUFFT_DEVICE=device):
+        # An embedded module lies beside its program.
+        with mock.patch.object(sys, "path", [str(folder), *sys.path]):
+            return companion.instantiate(folder / f"{name}.py")
+
+
+def traffic(top):
+    """The bytes (up, down) of each block that has moved any, by its name."""
+    moved = {
+        name: (block.bytes_uploaded(), block.bytes_downloaded())
+        for name, block in vars(top).items()
+        if isinstance(block, gpufft.block)
+    }
+    return {name: counts for name, counts in moved.items() if any(counts)}
+
+
+def tap(top, block, port=0):
+    """Collects a port's floats. Gives a function that returns them, an item a row."""
+    length = block.output_signature().sizeof_stream_item(port) // gr.sizeof_float
+    sink = blocks.vector_sink_f(length)
+    top.connect((block, port), sink)
+    return lambda: np.reshape(sink.data(), (-1, length))
+
+
+def run_for(top, source, samples):
+    """Runs an endless example for so many samples of what feeds its throttle."""
+    head = blocks.head(source.output_signature().sizeof_stream_item(0), samples)
+    top.disconnect(source, top.throttle)
+    top.connect(source, head, top.throttle)
+    support.run_to_end(top)
+
+
 def blue_columns(window):
     """How wide the first trace is, in pixels. Its mark in the legend counts for a few."""
     image = window.grab().toImage()
@@ -83,6 +118,23 @@ class qa_without_windows(unittest.TestCase):
         self.assertEqual(delay, 1234)
         self.assertAlmostEqual(doppler, -2300, delta=100)
         self.assertIn("PRN 7: not found", output_of("gps_acquisition", "--prn=7"))
+
+    def test_gps_uploads_once_and_downloads_peaks(self):
+        for device in support.DEVICES:
+            with self.subTest(device):
+                top = instantiate_on(device, "gps_acquisition")
+                support.run_to_end(top)
+                delays, powers = np.reshape(top.peaks.data(), (101, 2, 2))[:, 0].T
+                row = powers.argmax()
+                self.assertEqual(delays[row], 1234)
+                self.assertAlmostEqual(top.dopplers[row], -2300, delta=100)
+                # All of the amplitude, 0.4, within three deviations of the noise.
+                self.assertAlmostEqual(np.sqrt(powers[row]) / 4000, 0.4, delta=0.05)
+                if device != "cpu":
+                    self.assertEqual(
+                        traffic(top),
+                        {"correlate": (8000 * 8, 0), "strongest": (0, 101 * 2 * 8)},
+                    )
 
     def test_gps_recording(self):
         path = support.recording("GPS_L1_CA_ID_1_Fs_4Msps_2ms.dat")
@@ -138,23 +190,27 @@ class qa_with_windows(unittest.TestCase):
             self.application.processEvents()
             time.sleep(0.05)
 
-    def watch(self, top, *ports):
-        """Shows the window and runs it; gives the third vector that each port emits."""
-        sinks = []
-        for block, port in ports:
-            length = block.output_signature().sizeof_stream_item(port) // gr.sizeof_float
-            sinks.append((blocks.vector_sink_f(length), length))
-            top.connect((block, port), sinks[-1][0])
+    def watch(self, top, *ports, then=None):
+        """Shows the window and runs it; gives the third vector that each port emits.
+
+        With `then`, that is called after three, and the count starts again.
+        """
+        taps = [tap(top, block, port) for block, port in ports]
         top.start()
         top.resize(800, 600)
         top.show()
+        third = 2
         try:
-            self.wait_for(lambda: all(sink.nitems_read(0) >= 3 for sink, _ in sinks), 120)
+            self.wait_for(lambda: all(len(items()) > third for items in taps), 120)
+            if then:
+                then()
+                third += max(len(items()) for items in taps)
+                self.wait_for(lambda: all(len(items()) > third for items in taps), 120)
             # Not for long: a display that shows stale vectors fills up in the end.
             self.wait_for(lambda: blue_columns(top) >= 50, 15)
         finally:
             top.close()
-        return [np.reshape(sink.data(), (-1, length))[2] for sink, length in sinks]
+        return [items()[third] for items in taps]
 
     def test_wideband_monitor(self):
         top = companion.instantiate(folder / "wideband_monitor.py")
@@ -176,6 +232,71 @@ class qa_with_windows(unittest.TestCase):
         top.set_centre(5020)
         (levels,) = self.watch(top, (top.zoomed, 0))
         self.assertAlmostEqual(4920 + 0.2 * levels.argmax(), 4990.6, delta=0.21)
+
+    def test_stft_notch_follows_its_slider(self):
+        top = companion.instantiate(folder / "stft_notch.py")
+        top.set_notch(440)
+        cleaned = tap(top, top.rebuild)
+        run_for(top, top.air, 5 * 1024)
+        self.assert_is_tone(cleaned(), 3100, 1)
+
+    def test_stft_notch_draws(self):
+        self.watch(companion.instantiate(folder / "stft_notch.py"))
+
+    def assert_is_tone(self, samples, frequency, amplitude):
+        """From where the frames overlap fully, with the other tone 60 dB down."""
+        tone = amplitude * np.cos(2 * np.pi * frequency / 48e3 * np.arange(1024 * 4))
+        np.testing.assert_allclose(samples[768:tone.size, 0], tone[768:], atol=3e-4)
+
+    def test_stft_notch_gives_the_signal_back(self):
+        frames = 40
+        sent, received = 768 + frames * 256, frames * 256
+        for device in support.DEVICES:
+            with self.subTest(device):
+                top = instantiate_on(device, "stft_notch")
+                cleaned = tap(top, top.rebuild)
+                run_for(top, top.air, sent)
+                self.assert_is_tone(cleaned(), 440, 0.3)
+                if device != "cpu":
+                    self.assertEqual(
+                        traffic(top),
+                        {"analyse": (sent * 4, 0), "rebuild": (0, received * 4)},
+                    )
+
+    def assert_shows_delay(self, phases, correlation, delay):
+        slope = -2 * np.pi * delay * np.arange(-128, 128) / 256
+        # A coherence of 0.2 over 1000 frames leaves 0.11 radians of noise.
+        self.assertLess(np.std(np.angle(np.exp(1j * (phases - slope)))), 0.15)
+        self.assertLess(abs(np.angle(np.exp(1j * (phases - slope)).sum())), 0.03)
+        # The sky's power, for the part of a frame that both antennas share.
+        expected = 0.25 * (1 - delay / 256) * (np.arange(32) == delay)
+        np.testing.assert_allclose(correlation, expected, atol=0.01)
+
+    def test_fx_correlator_follows_its_slider(self):
+        top = companion.instantiate(folder / "fx_correlator.py")
+        phases, correlation = self.watch(
+            top, (top.phase, 0), (top.correlation, 0), then=lambda: top.set_delay(11)
+        )
+        self.assert_shows_delay(phases, correlation, 11)
+
+    def test_fx_correlator_downloads_only_its_sums(self):
+        samples = 256 * 1000
+        for device in support.DEVICES:
+            with self.subTest(device):
+                top = instantiate_on(device, "fx_correlator")
+                phases, correlation = tap(top, top.phase), tap(top, top.correlation)
+                run_for(top, top.sky, samples)
+                self.assert_shows_delay(*phases(), *correlation(), 3)
+                if device != "cpu":
+                    self.assertEqual(
+                        traffic(top),
+                        {
+                            "far_channels": (samples * 8, 0),
+                            "near_channels": (samples * 8, 0),
+                            "phase": (0, 256 * 4),
+                            "correlation": (0, 32 * 4),
+                        },
+                    )
 
 
 if __name__ == "__main__":
