@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 cmake_minimum_required(VERSION 3.18)
-project(gr-gpufft VERSION 0.1.0 LANGUAGES CXX C
+project(gr-gpufft VERSION 0.2.0 LANGUAGES CXX C
         DESCRIPTION "GPU FFT blocks for GNU Radio, on AMD and NVIDIA")
 
 option(ENABLE_TESTING "Build the tests and the emulated device" ON)

@@ -1,5 +1,5 @@
 title: gr-gpufft
-version: 0.1.0
+version: 0.2.0
 brief: GPU FFT blocks for GNU Radio, on AMD and NVIDIA
 tags:
   - fft

@@ -31,7 +31,7 @@ plan::program plan_after(std::size_t size)
         plan::conversion_request{ size, sample_format::cf32, sample_format::rf32 });
     after.framing.inputs[0].samples *= average;
     const plan::stage kernel{ plan::nest("benchmark::mean_power", average).type,
-                              vector_batch(after, size) };
+                              vector_slice(after, size) };
     add_vector_launch(after, "benchmark.h", kernel, size / 2, plan::vector_threads);
     return after;
 }

@@ -107,7 +107,7 @@ double workbench::copy_rate()
 {
     if (!d_copy_rate) {
         const auto kernel = engine->make(plan::conversion_request{ 1 });
-        const engine::batch all{ { noise_f32->data() },
+        const engine::chunk all{ { noise_f32->data() },
                                  { output->data() },
                                  bytes / sizeof(std::complex<float>) };
         const auto fastest = [&] {

@@ -5,7 +5,7 @@
 include(CMakePackageConfigHelpers)
 set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/gnuradio-gpufft)
 write_basic_package_version_file(gnuradio-gpufftConfigVersion.cmake
-                                 COMPATIBILITY SameMinorVersion)
+                                 COMPATIBILITY AnyNewerVersion)
 install(EXPORT gnuradio-gpufft FILE gnuradio-gpufftTargets.cmake NAMESPACE gnuradio::
         DESTINATION ${config_dir})
 install(FILES cmake/gnuradio-gpufftConfig.cmake

@@ -76,7 +76,11 @@ KEYS = Kind(
 BAND = Kind(
     "Sequence[float]", "to_band(@)", cpp="{${cpp.edges(@)}}", checks=["len(@) == 2"]
 )
-RANGE = BAND.but(annotation="Sequence[int]", converter="to_bin_range(@)")
+RANGE = BAND.but(
+    annotation="Sequence[Optional[int]]",
+    converter="to_bin_range(@)",
+    cpp="{${cpp.bin_range(@)}}",
+)
 
 WINDOW_NAMES = ("hann", "hamming", "blackman", "blackmanharris", "flattop", "rect")
 WINDOW = Kind(

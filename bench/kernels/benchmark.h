@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "elementwise_operations.h"
+#include "formulas.h"
 
 /// Kernels that only the benchmark runs: what an FFT library needs around it.
 namespace gr::gpufft::kernels::benchmark {
 
 /// Converts, and multiplies by the table.
-struct windowed : operations::signature<1, ci16, cf32> {
+struct windowed : formulas::signature<1, ci16, cf32> {
     using parameters = const float*;
 
     static GPUFFT_INLINE cf32 apply(parameters window, ci16 a, ci16, coordinates where)
@@ -19,7 +19,7 @@ struct windowed : operations::signature<1, ci16, cf32> {
 /// The mean power of each Average spectra, in dB. A thread takes two bins.
 template <int Average>
 struct mean_power {
-    using arguments = vector_batch<void>;
+    using arguments = vector_slice<void>;
 
     static GPUFFT_INLINE void run(const arguments& job)
     {

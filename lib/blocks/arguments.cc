@@ -96,7 +96,9 @@ std::size_t points(const shape& size)
 std::optional<plan::kept_bins> kept(const std::optional<bin_range>& bins, std::size_t all)
 {
     const auto end = static_cast<std::ptrdiff_t>(all);
-    const auto [first, second] = bins.value_or(bin_range{ 0, end });
+    const std::ptrdiff_t first = bins ? bins->first : 0;
+    const std::ptrdiff_t second =
+        bins && bins->second != end_of_bins ? bins->second : end;
     const std::ptrdiff_t start = first < 0 ? first + end : first;
     const std::ptrdiff_t stop = second < 0 ? second + end : second;
     if (start < 0 || start >= stop || stop > end) {

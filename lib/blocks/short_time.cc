@@ -23,7 +23,7 @@ void refuse_shift_if(bool is_meaningless)
     }
 }
 
-/// Of a frame's length, or none for a rectangle of the size.
+/// Of a frame's length. Even a rectangle has a table, for set_window() to replace.
 std::vector<double> analysis_window(const window& given, std::size_t size)
 {
     const std::size_t length = given.values.empty() ? size : given.values.size();
@@ -33,7 +33,9 @@ std::vector<double> analysis_window(const window& given, std::size_t size)
                           "at most the size, " + text(size) +
                               ", or a multiple of it up to " + text(plan::max_points));
     }
-    return arguments::window_values(given, length);
+    std::vector<double> values = arguments::window_values(given, length);
+    values.resize(length, 1);
+    return values;
 }
 
 /// The window, divided by the sum of the squares that meet in each sample.
@@ -46,7 +48,7 @@ synthesis_weights(const window& given, std::size_t size, std::size_t hop)
                           "at most the size, " + text(size));
     }
     std::vector<double> weights = analysis_window(given, size);
-    weights.resize(size, weights.empty() ? 1 : 0);
+    weights.resize(size);
     std::vector<double> sums(hop);
     for (std::size_t start = 0; start < size; start += hop) {
         for (std::size_t n = start; n < std::min(start + hop, size); ++n) {

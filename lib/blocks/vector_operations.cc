@@ -33,6 +33,11 @@ void check_by(const complex_values& by, std::size_t size)
 
 void check_reference(const complex_values& reference, std::size_t rows, std::size_t size)
 {
+    if (rows != 1 && reference.size() % rows == 0 && reference.size() != rows * size) {
+        arguments::refuse("the length of each row of reference",
+                          text(reference.size() / rows),
+                          text(size) + ", the size");
+    }
     if (reference.size() != rows * size) {
         arguments::refuse("the length of reference",
                           text(reference.size()),

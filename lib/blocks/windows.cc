@@ -3,6 +3,7 @@
 
 #include "blocks/arguments.h"
 #include "device/parallel.h"
+#include "plan/large_vector.h"
 #include "plan/request/requests.h"
 
 #include <algorithm>
@@ -49,7 +50,7 @@ std::vector<double> named_window(const std::string& name, std::size_t size)
     if (size == 1 || weights.size() == 1) {
         return {};
     }
-    std::vector<double> values(size);
+    auto values = plan::zeros<double>(size);
     const auto set_pair = [&](std::size_t n) {
         const double x =
             M_PI * (2 * static_cast<double>(n) / static_cast<double>(size) - 1);
@@ -71,17 +72,24 @@ std::vector<double> named_window(const std::string& name, std::size_t size)
     return values;
 }
 
-const std::vector<double>& finite_values(const window& given)
+std::vector<double> finite_values(const std::vector<double>& given)
 {
-    const auto bad = std::find_if(given.values.begin(),
-                                  given.values.end(),
-                                  [](double value) { return !std::isfinite(value); });
-    if (bad != given.values.end()) {
-        refuse("window[" + std::to_string(bad - given.values.begin()) + "]",
-               text(*bad),
-               "finite");
+    auto values = plan::with_room_for<double>(given.size());
+    // A piece is copied while it is still in the cache.
+    constexpr std::size_t piece = 4096;
+    for (std::size_t start = 0; start < given.size(); start += piece) {
+        const double* const first = &given[start];
+        const double* const end = first + std::min(piece, given.size() - start);
+        const double* const bad =
+            std::find_if(first, end, [](double value) { return !std::isfinite(value); });
+        if (bad != end) {
+            refuse("window[" + std::to_string(bad - given.data()) + "]",
+                   text(*bad),
+                   "finite");
+        }
+        values.insert(values.end(), first, end);
     }
-    return given.values;
+    return values;
 }
 
 } // namespace
@@ -99,7 +107,7 @@ std::vector<double> window_values(const window& given, std::size_t size)
         return named_window(given.name, size);
     }
     check_window_length(given.values.size(), size);
-    return finite_values(given);
+    return finite_values(given.values);
 }
 
 std::vector<double> folded_window_values(const window& given, std::size_t size)
@@ -123,16 +131,17 @@ double energy(const std::vector<double>& taper)
     return std::inner_product(taper.begin(), taper.end(), taper.begin(), 0.0);
 }
 
-std::vector<double> normalised(std::vector<double> taper, double divisor)
+std::vector<double> normalised(const std::vector<double>& taper, double divisor)
 {
     if (!std::isnormal(divisor)) {
         arguments::refuse("the gain of window", text(divisor), "finite and above 0");
     }
     const double factor = 1 / std::sqrt(divisor);
-    for (double& value : taper) {
-        value *= factor;
+    auto scaled = plan::with_room_for<double>(taper.size());
+    for (const double value : taper) {
+        scaled.push_back(value * factor);
     }
-    return taper;
+    return scaled;
 }
 
 } // namespace gr::gpufft::arguments

@@ -21,6 +21,6 @@ std::vector<double> folded_window_values(const window& given, std::size_t size);
 double energy(const std::vector<double>& taper);
 
 /// The window that also divides the power by 'divisor'.
-std::vector<double> normalised(std::vector<double> taper, double divisor);
+std::vector<double> normalised(const std::vector<double>& taper, double divisor);
 
 } // namespace gr::gpufft::arguments

@@ -21,7 +21,7 @@ inline constexpr const char* entry_name = "gpufft_entry";
 /// Owns something of the driver's.
 using handle = std::shared_ptr<void>;
 
-struct program {
+struct translation_unit {
     std::string source;
     header_map headers; ///< All that the source includes.
 };
@@ -99,7 +99,7 @@ public:
     virtual ~compiler() = default;
     /// Changes with the compiler, its options and the driver. It is quick to find out.
     virtual std::string identity() = 0;
-    virtual binary compile(const program& text, const std::string& target) = 0;
+    virtual binary compile(const translation_unit& text, const std::string& target) = 0;
 };
 
 class module

@@ -3,7 +3,7 @@
 
 #include "device/digest.h"
 #include "device/disk_cache.h"
-#include "device/program.h"
+#include "device/translation_unit.h"
 
 namespace gr::gpufft::device {
 
@@ -16,9 +16,9 @@ code_cache::code_cache(backend::compiler& compiler, std::string target)
 std::string code_cache::key(const kernel_spec& spec) const
 {
     const auto identity = d_compiler.identity();
-    const auto program = make_program(spec);
-    std::vector<std::string_view> parts{ identity, d_target, program.source };
-    for (const auto& [name, text] : program.headers)
+    const auto unit = make_translation_unit(spec);
+    std::vector<std::string_view> parts{ identity, d_target, unit.source };
+    for (const auto& [name, text] : unit.headers)
         parts.insert(parts.end(), { name, text });
     return digest(parts);
 }

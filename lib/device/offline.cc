@@ -3,7 +3,7 @@
 
 #include "device/modules.h"
 #include "device/parallel.h"
-#include "device/program.h"
+#include "device/translation_unit.h"
 
 namespace gr::gpufft::device::offline {
 namespace {

@@ -17,7 +17,7 @@
 namespace gr::gpufft::engine {
 
 /// Frames as the request's framing cuts them, with a pointer for each of its ports.
-struct batch {
+struct chunk {
     std::vector<const void*> inputs;
     std::vector<void*> outputs;
     std::size_t frames = 0;
@@ -36,15 +36,15 @@ update swapping(T& target, T fresh)
     };
 }
 
-/// Does one request's work, and carries an unfinished result from batch to batch. It must
+/// Does one request's work, and carries an unfinished result from chunk to chunk. It must
 /// outlive its queued work.
 class processor
 {
 public:
     virtual ~processor() = default;
     /// Takes any number of frames, and writes each result that they finish. No bit
-    /// depends on where batches are cut, filters aside.
-    virtual void run(const batch& work) = 0;
+    /// depends on where chunks are cut, filters aside.
+    virtual void run(const chunk& work) = 0;
     /// Drops all that earlier frames have left.
     virtual void reset() {}
     /// Does the slow part of changing one setting, in any thread, while another runs

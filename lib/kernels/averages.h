@@ -9,20 +9,23 @@
 
 namespace gr::gpufft::kernels {
 
-/// A thread's bins: Each of them, since finding an average's groups costs more than
-/// adding them.
-template <int Bins, int Each>
+/// A thread's bins, of those that a Team shares: several, since finding an average's
+/// groups costs more than adding them. It loads AtOnce rows before it uses the first.
+template <int Bins, int Team, int AtOnce, bool Adjacent>
 struct bin_share {
     static constexpr int bins = Bins;
-    static constexpr int team = (Bins + Each - 1) / Each;
+    static constexpr int team = Team;
+    static constexpr int each = (Bins + Team - 1) / Team;
 
     /// body(slot, bin)
     template <class Body>
     GPUFFT_INLINE void for_each(const Body& body) const
     {
         GPUFFT_UNROLL
-        for (int slot = 0; slot < Each; ++slot) {
-            const position bin = position::under(team, member) + slot * team;
+        for (int slot = 0; slot < each; ++slot) {
+            const position bin =
+                Adjacent ? position::under((Team - 1) * each + 1, member * each) + slot
+                         : position::under(team, member) + slot * team;
             if (bin.below(Bins)) {
                 body(slot, bin);
             }
@@ -30,26 +33,25 @@ struct bin_share {
     }
 
     struct numbers {
-        double at[Each];
+        double at[each];
     };
 
-    /// Adds rows of real Samples, in order. Several are loaded before the first is used.
+    /// Adds rows of real Samples, in order.
     template <class Rule, class Sample>
     GPUFFT_INLINE void
     add_rows(numbers& totals, const Sample* rows, int64 first, int64 end) const
     {
-        constexpr int at_once = 4;
         GPUFFT_ROLLED_LOOP
-        for (int64 row = first; row < end; row += at_once) {
+        for (int64 row = first; row < end; row += AtOnce) {
             const auto for_each_entry = [&](const auto& body) {
                 GPUFFT_UNROLL
-                for (int step = 0; step < at_once; ++step) {
+                for (int step = 0; step < AtOnce; ++step) {
                     if (row + step < end) {
                         for_each([&](int slot, position bin) { body(step, slot, bin); });
                     }
                 }
             };
-            Sample loaded[at_once][Each] = {};
+            Sample loaded[AtOnce][each] = {};
             for_each_entry([&](int step, int slot, position bin) {
                 loaded[step][slot] = *bin.in(rows + (row + step) * Bins);
             });

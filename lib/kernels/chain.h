@@ -2,7 +2,7 @@
 #pragma once
 
 // Several passes in one launch, so that what one writes is still in L2 when the next
-// reads it. The batch is cut into pieces of frames. Each round of blocks takes one piece
+// reads it. The slice is cut into pieces of frames. Each round of blocks takes one piece
 // through each pass, a later pass trailing the one before it by 'lag' pieces.
 //
 // No vendor promises the order in which blocks start, so a block's work follows from a

@@ -2,39 +2,39 @@
 #pragma once
 
 #include "unroll.h"
-#include "vector_batch.h"
+#include "vector_slice.h"
 
 namespace gr::gpufft::kernels {
 
-/// Where an output sample lies in the batch.
+/// Where an output sample lies in the slice.
 struct coordinates {
     int64 frame;
     unsigned column;
     unsigned size;
 };
 
-/// Computes each output sample alone. An Operation is a stage with the sample types
+/// Computes each output sample alone. A Formula is a stage with the sample types
 /// 'input' and 'output', the number of 'inputs' to load for it, and apply(parameters, a,
 /// b, coordinates).
 ///
 /// A thread takes Packs runs of Width samples, one wide access each. Where a pointer is
 /// not aligned for that, and in the last block, it takes as many single samples, a
 /// block's width apart. Both ways share the arithmetic, so the bits are the same.
-template <class Operation, int Width, int Packs>
+template <class Formula, int Width, int Packs>
 class elementwise
 {
 public:
-    using input = typename Operation::input;
-    using output = typename Operation::output;
+    using input = typename Formula::input;
+    using output = typename Formula::output;
 
     struct arguments {
-        typename Operation::parameters operation;
-        vector_batch<input, output> batch;
+        typename Formula::parameters formula;
+        vector_slice<input, output> slice;
     };
 
     static GPUFFT_INLINE void run(const arguments& given)
     {
-        const auto& job = given.batch;
+        const auto& job = given.slice;
         const int64 first = static_cast<int64>(block_index()) * block_samples;
         const int64 left = job.frames * job.size - first;
         if (left >= block_samples && is_aligned<input>(job.a) &&
@@ -66,7 +66,7 @@ private:
     template <int Length, bool Full>
     static GPUFFT_INLINE void run_block(const arguments& given, int64 first, int samples)
     {
-        const auto& job = given.batch;
+        const auto& job = given.slice;
         constexpr int count = thread_samples / Length;
         const auto for_each_pack = [&](const auto& body) {
             unrolled<count>([&](auto step) {
@@ -84,10 +84,10 @@ private:
         // Every load comes before the first store, so that all are in flight at once.
         pack<input, Length> a[count] = {}, b[count] = {};
         for_each_pack([&](int p, int offset) {
-            if (Operation::inputs >= 1) {
+            if (Formula::inputs >= 1) {
                 a[p] = load(job.a, offset);
             }
-            if (Operation::inputs >= 2) {
+            if (Formula::inputs >= 2) {
                 b[p] = load(job.b, offset);
             }
         });
@@ -101,7 +101,7 @@ private:
             unrolled<Length>([&](auto step) {
                 constexpr int i = decltype(step)::value;
                 results[p].at[i] =
-                    Operation::apply(given.operation, a[p].at[i], b[p].at[i], where);
+                    Formula::apply(given.formula, a[p].at[i], b[p].at[i], where);
                 if (++where.column == job.size) {
                     where = { where.frame + 1, 0, job.size };
                 }

@@ -37,7 +37,7 @@ GPUFFT_INLINE T* shared_memory()
 }
 
 /// a * b + c, rounded once. Written out wherever the compiler's own choice of what to
-/// fuse could make a frame's bits depend on its place in the batch.
+/// fuse could make a frame's bits depend on its place in the slice.
 GPUFFT_INLINE float fused(float a, float b, float c) { return fmaf(a, b, c); }
 GPUFFT_INLINE double fused(double a, double b, double c) { return fma(a, b, c); }
 

@@ -4,10 +4,10 @@
 #include "formats.h"
 #include "reductions.h"
 #include "unroll.h"
-#include "vector_batch.h"
+#include "vector_slice.h"
 
 /// Reductions of whole frames, and normalisation. The order of the
-/// additions follows from the frame's size alone, never from the batch.
+/// additions follows from the frame's size alone, never from the slice.
 namespace gr::gpufft::kernels {
 
 enum class summing { one_input, two_inputs, partials };
@@ -20,7 +20,7 @@ template <class Sample, class Sum, summing Source, giving Result>
 class reduce
 {
 public:
-    struct arguments : vector_batch<Sample> {
+    struct arguments : vector_slice<Sample> {
         Sum* partials;
         alignas(8) unsigned segments;       ///< Parts of a frame that are summed apart.
         alignas(8) unsigned segment_length; ///< The last may be shorter.
@@ -91,7 +91,7 @@ private:
                  left < job.segment_length ? left : job.segment_length };
     }
 
-    /// Calls body(a, b, index in the batch) for this lane's samples.
+    /// Calls body(a, b, index in the slice) for this lane's samples.
     template <class Body>
     static GPUFFT_INLINE void
     for_each_sample(const arguments& job, const share& mine, const Body& body)

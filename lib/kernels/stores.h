@@ -139,10 +139,10 @@ struct truncated : wrapper<Sink> {
 
 /// Count bins from Start on, which Sink numbers from 0.
 template <class Sink, int Start, int Count>
-struct sliced : wrapper<Sink> {
+struct cropped : wrapper<Sink> {
     using wrapper<Sink>::wrapper;
 
-    GPUFFT_INLINE void operator()(position k, typename sliced::value bin) const
+    GPUFFT_INLINE void operator()(position k, typename cropped::value bin) const
     {
         if (!k.below(Start) && k.below(Start + Count)) {
             this->next(k + -Start, bin);

@@ -109,7 +109,7 @@ struct place {
     int first_out;  ///< The same, when stored.
     int column;     ///< Its index among the columns of a long transform.
     int line;       ///< Within the tile.
-    bool exists;    ///< False past the end of the batch: such a line is never stored.
+    bool exists;    ///< False past the end of the slice: such a line is never stored.
     int later = 0;  ///< A constant to add to 'outer'.
 };
 

@@ -67,7 +67,7 @@ struct stage_out {
     }
 };
 
-/// One block's view of a pass over the batch.
+/// One block's view of a pass over the slice.
 template <class Tile, class Lines>
 struct block_pass {
     using tile = Tile;

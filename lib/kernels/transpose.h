@@ -4,7 +4,7 @@
 #include "formats.h"
 #include "reverse_bits.h"
 #include "unroll.h"
-#include "vector_batch.h"
+#include "vector_slice.h"
 
 namespace gr::gpufft::kernels {
 
@@ -13,7 +13,7 @@ struct tile_cell {
     unsigned frame, row, column;
 };
 
-/// A block's tile of a batch of matrices. With Frames above 1, it holds whole matrices.
+/// A block's tile of a slice of matrices. With Frames above 1, it holds whole matrices.
 template <unsigned Frames, unsigned Rows, unsigned Columns>
 class matrix_tile
 {
@@ -113,15 +113,15 @@ class transpose
 public:
     struct arguments {
         typename Tile::parameters tile;
-        vector_batch<Sample> batch;
+        vector_slice<Sample> slice;
     };
 
     static GPUFFT_INLINE void run(const arguments& given)
     {
-        const Tile tile(given.tile, given.batch.frames);
-        const int64 first = tile.first_frame() * given.batch.size;
-        const Sample* input = given.batch.a + first;
-        Sample* output = given.batch.output + first;
+        const Tile tile(given.tile, given.slice.frames);
+        const int64 first = tile.first_frame() * given.slice.size;
+        const Sample* input = given.slice.a + first;
+        Sample* output = given.slice.output + first;
 
         Sample loaded[steps] = {};
         for_each_cell<true>(tile, [&](int step, tile_cell cell) {

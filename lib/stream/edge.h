@@ -20,7 +20,7 @@ struct edge {
     std::shared_ptr<const mirror> resident;
     /// Whether the items are in the ring's host memory, or must get there.
     bool through_host = true;
-    /// Points at the ring's start. Null if it is not pinned: its items are then staged.
+    /// Points at the ring's start. Null if it is not pinned: its items are then bounced.
     std::shared_ptr<void> pin;
 };
 

@@ -2,6 +2,7 @@
 #include "stream/framer.h"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 namespace gr::gpufft::stream {
@@ -14,6 +15,15 @@ constexpr std::size_t wide_gap_bytes = 256 << 10;
 std::size_t gap_of(const plan::framing& cuts)
 {
     return cuts.hop - std::min(cuts.hop, cuts.length);
+}
+
+/// A short hop makes much work of few bytes, and a chunk must end soon enough for stop()
+/// and for the watchdog.
+std::size_t most_frames(const plan::framing& cuts, bool on_device)
+{
+    const std::size_t most_ticks = std::size_t{ 1 } << (on_device ? 30 : 24);
+    return cuts.frames_share_work ? std::numeric_limits<std::size_t>::max()
+                                  : std::max<std::size_t>(most_ticks / cuts.length, 1);
 }
 
 } // namespace
@@ -36,7 +46,7 @@ cut framer::next(const offer& given) const
         gap_of(d_cuts) * d_cuts.inputs.front().bytes() >= wide_gap_bytes;
     const std::size_t frames =
         std::min({ whole,
-                   skips_gaps ? 1 : whole,
+                   skips_gaps ? 1 : most_frames(d_cuts, d_on_device),
                    (given.room + 1) * d_cuts.count - d_position - 1 });
 
     // Ending with a frame leaves the least to carry, but the rest of a burst would then
@@ -63,10 +73,11 @@ void framer::pass(const cut& chunk)
 
 std::uint64_t framer::frame_of(std::uint64_t tick, bool nearest) const
 {
-    const std::size_t ahead = tick - d_ticks;
-    const std::size_t place = ahead < d_gap ? 0 : ahead - d_gap + d_held;
+    const std::uint64_t start = d_ticks + d_gap, led = tick + d_held;
+    const std::size_t place = led - std::min(led, start);
     if (nearest) {
-        return d_frames + (place - d_cuts.lead + d_cuts.hop / 2) / d_cuts.hop;
+        const std::size_t rounded = place + d_cuts.hop / 2;
+        return d_frames + (rounded - std::min(rounded, d_cuts.lead)) / d_cuts.hop;
     }
     return d_frames + place / d_cuts.hop + (place % d_cuts.hop >= d_cuts.length ? 1 : 0);
 }

@@ -54,8 +54,8 @@ public:
     cut next(const offer& given) const;
     void pass(const cut& chunk);
 
-    /// The frame that starts at or last before a tick to come, or from a gap the next.
-    /// With 'nearest', the one whose newest ticks start nearest to it.
+    /// The frame that starts at or last before a tick, but none that has passed; or from
+    /// a gap the next. With 'nearest', the one whose newest ticks start nearest to it.
     std::uint64_t frame_of(std::uint64_t tick, bool nearest) const;
     /// The frame after those of a result, counted from the unfinished one.
     std::uint64_t end_frame_of(std::size_t result) const;

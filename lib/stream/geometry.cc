@@ -14,7 +14,7 @@ constexpr std::size_t largest_default_bytes = 96 << 20;
 
 /// One going up, one in the kernels, one coming down, and one to cover the host's delay.
 constexpr std::size_t chunks_per_batch = 4;
-constexpr std::size_t stages = 3;
+constexpr std::size_t phases = 3;
 /// More than chunks_per_batch, as chunks may be short.
 constexpr std::size_t most_chunks = 6;
 
@@ -50,7 +50,7 @@ std::size_t most(const std::vector<port>& all, std::size_t port::*what)
 
 std::size_t default_batch_bytes(std::size_t chunk_bytes, bool on_device)
 {
-    return on_device ? std::clamp(stages * chunk_bytes,
+    return on_device ? std::clamp(phases * chunk_bytes,
                                   device_batch_bytes,
                                   largest_default_bytes)
                      : std::clamp(chunk_bytes, cpu_batch_bytes, largest_default_bytes);

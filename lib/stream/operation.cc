@@ -99,7 +99,7 @@ void operation::adopt_revision()
 
     d_leftovers.push_back(adopted);
     d_framer.reframe(adopted->framing);
-    d_tags.clock().assume_rate(adopted->framing.sample_rate);
+    d_tags.clock().assume_rate(adopted->framing.sample_rate, d_framer.ticks());
     if (adopted->installed != d_installed) {
         const auto old = std::exchange(d_installed, adopted->installed);
         d_leftovers.push_back(old);
@@ -161,7 +161,7 @@ cut operation::next(offer given, const std::deque<ticked_tag>& tags)
 }
 
 std::vector<placed_tag>
-operation::run(const cut& chunk, engine::batch data, std::vector<ticked_tag> tags)
+operation::run(const cut& chunk, engine::chunk data, std::vector<ticked_tag> tags)
 {
     std::vector<placed_tag> placed = d_tags.move(std::move(tags), d_framer, chunk);
     data.frames = chunk.frames;

@@ -87,7 +87,7 @@ public:
     /// Queues the chunk that next() just gave. 'data' points at its taken ticks and its
     /// results, and 'tags' are on its ticks.
     std::vector<placed_tag>
-    run(const cut& chunk, engine::batch data, std::vector<ticked_tag> tags);
+    run(const cut& chunk, engine::chunk data, std::vector<ticked_tag> tags);
     /// Consumed so far.
     std::uint64_t ticks() const { return d_framer.ticks(); }
     /// The flowgraph starts, or starts again.

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "stream/pipeline.h"
 
-#include "stream/lane.h"
+#include "stream/courier.h"
 
 #include <exception>
 
@@ -18,7 +18,7 @@ public:
     std::vector<placed_tag> submit(const chunk& work,
                                    std::vector<ticked_tag> tags) override
     {
-        engine::batch data;
+        engine::chunk data;
         for (const ring_span& input : work.inputs) {
             data.inputs.push_back(input.address);
         }
@@ -40,7 +40,7 @@ private:
 
 /// Overlaps the upload, the kernels and the download of successive chunks, on a stream
 /// each. A slot is reused only after its chunk has finished, so events order no more than
-/// the stages of one chunk.
+/// the phases of one chunk.
 class device_pipeline final : public pipeline
 {
 public:
@@ -66,8 +66,8 @@ private:
     device::stream& stream_for(std::size_t bytes, std::unique_ptr<device::stream>& own);
 
     std::shared_ptr<operation> d_work;
-    std::vector<lane> d_inputs;
-    std::vector<lane> d_outputs;
+    std::vector<courier> d_inputs;
+    std::vector<courier> d_outputs;
     std::vector<slot> d_slots;
     device::stream& d_compute;
     std::unique_ptr<device::stream> d_uploads;
@@ -86,13 +86,13 @@ std::vector<stretch> in_slot(std::size_t index, const std::vector<ring_span>& sp
     return parts;
 }
 
-std::size_t total(const std::vector<lane>& lanes,
-                  std::size_t (lane::*bytes_of)(std::size_t) const,
+std::size_t total(const std::vector<courier>& couriers,
+                  std::size_t (courier::*bytes_of)(std::size_t) const,
                   const std::vector<stretch>& parts)
 {
     std::size_t bytes = 0;
-    for (std::size_t port = 0; port < lanes.size(); ++port) {
-        bytes += (lanes[port].*bytes_of)(parts[port].items);
+    for (std::size_t port = 0; port < couriers.size(); ++port) {
+        bytes += (couriers[port].*bytes_of)(parts[port].items);
     }
     return bytes;
 }
@@ -159,11 +159,11 @@ std::vector<placed_tag> device_pipeline::submit(const chunk& work,
     const std::vector<stretch> inputs = in_slot(index, work.inputs);
     place.outputs = in_slot(index, work.outputs);
     device::stream& up =
-        stream_for(total(d_inputs, &lane::copied_bytes, inputs), d_uploads);
+        stream_for(total(d_inputs, &courier::copied_bytes, inputs), d_uploads);
     device::stream& down =
-        stream_for(total(d_outputs, &lane::copied_bytes, place.outputs), d_downloads);
+        stream_for(total(d_outputs, &courier::copied_bytes, place.outputs), d_downloads);
 
-    engine::batch data;
+    engine::chunk data;
     for (std::size_t port = 0; port < d_inputs.size(); ++port) {
         d_inputs[port].fetch(inputs[port], work.inputs[port].address, up, d_compute);
         data.inputs.push_back(
@@ -187,8 +187,8 @@ std::vector<placed_tag> device_pipeline::submit(const chunk& work,
         d_outputs[port].send(place.outputs[port], work.outputs[port].address, down);
     }
     down.record(*place.done);
-    count_bytes(total(d_inputs, &lane::link_bytes, inputs),
-                total(d_outputs, &lane::link_bytes, place.outputs));
+    count_bytes(total(d_inputs, &courier::link_bytes, inputs),
+                total(d_outputs, &courier::link_bytes, place.outputs));
     ++d_submitted;
     return placed;
 }
@@ -219,8 +219,8 @@ void device_pipeline::close()
         }
     }
     d_finished = d_submitted;
-    for (auto* lanes : { &d_inputs, &d_outputs }) {
-        for (lane& port : *lanes) {
+    for (auto* couriers : { &d_inputs, &d_outputs }) {
+        for (courier& port : *couriers) {
             port.close();
         }
     }

@@ -66,9 +66,7 @@ std::optional<sample_clock::moment> sample_clock::time_in(const ticked_tag& any)
 /// The seconds cannot be negative, so before 0 the fraction is.
 sample_clock::moment sample_clock::moved(const moment& from, std::uint64_t item) const
 {
-    const auto items =
-        static_cast<long double>(static_cast<std::int64_t>(item - from.item));
-    const long double fraction = from.fraction + items / rate();
+    const long double fraction = from.fraction + d_rates.seconds_between(from.item, item);
     const auto seconds = static_cast<long double>(from.seconds);
     // What rounds up to a whole second counts as one.
     const long double whole =
@@ -79,14 +77,32 @@ sample_clock::moment sample_clock::moved(const moment& from, std::uint64_t item)
              std::abs(rest) < 0x1p-53 ? 0 : rest };
 }
 
+std::optional<pmt::pmt_t> sample_clock::value_at(const moment& from, std::uint64_t item)
+{
+    if (item != from.item && d_rates.empty()) {
+        d_lacks_rate = true;
+        return std::nullopt;
+    }
+    const moment time = item == from.item ? from : moved(from, item);
+    return pmt::make_tuple(pmt::from_uint64(time.seconds),
+                           pmt::from_double(time.fraction));
+}
+
+void sample_clock::assume_rate(double rate, std::uint64_t tick)
+{
+    if (d_tagged_rate == 0 && rate == 0) {
+        d_rates.clear();
+    } else if (d_tagged_rate == 0) {
+        d_rates.change(tick * d_tick_items, rate);
+    }
+}
+
 void sample_clock::observe(const ticked_tag& next)
 {
     if (const auto time = time_in(next)) {
         d_known = time;
     } else if (const double tagged = rate_in(next.tag); tagged != 0) {
-        if (d_known && d_tagged_rate != 0 && tagged != d_tagged_rate) {
-            d_known = moved(*d_known, next.tick * d_tick_items + next.tag.offset);
-        }
+        d_rates.change(next.tick * d_tick_items + next.tag.offset, tagged);
         d_tagged_rate = tagged;
     }
 }
@@ -102,27 +118,24 @@ void sample_clock::rewrite(std::vector<ticked_tag>& tags,
                            double ticks_per_result)
 {
     const std::uint64_t first_item = first_tick * d_tick_items;
-    const auto value_from = [&](const moment& from) {
-        const moment time = moved(from, first_item);
-        return pmt::make_tuple(pmt::from_uint64(time.seconds),
-                               pmt::from_double(time.fraction));
-    };
     bool has_time = false, has_rate = false;
-    for (auto each = tags.rbegin(); each != tags.rend(); ++each) {
-        has_rate = has_rate || rate_in(each->tag) != 0;
-        if (const auto time = time_in(*each)) {
-            // Only the newest has been followed through changes of rate.
-            const bool is_newest = !std::exchange(has_time, true) && d_known;
-            if (rate() != 0 && time->item != first_item) {
-                each->tag.value = value_from(is_newest ? *d_known : *time);
-            }
+    for (ticked_tag& each : tags) {
+        has_rate = has_rate || rate_in(each.tag) != 0;
+        if (const auto time = time_in(each)) {
+            has_time = true;
+            each.tag.value = value_at(*time, first_item).value_or(each.tag.value);
         }
     }
     if (d_stamps_all && d_known && !has_time) {
-        d_lacks_rate = d_lacks_rate || rate() == 0;
-        if (rate() != 0) {
-            tags.push_back(new_tag(time_key(), value_from(*d_known)));
+        if (const auto value = value_at(*d_known, first_item)) {
+            tags.push_back(new_tag(time_key(), *value));
         }
+    }
+    if (d_rates.changes_by(first_item)) {
+        if (d_known) {
+            d_known = moved(*d_known, first_item);
+        }
+        d_rates.forget_before(first_item);
     }
     if (d_tagged_rate != 0 &&
         std::exchange(d_told_ticks, ticks_per_result) != ticks_per_result && !has_rate) {

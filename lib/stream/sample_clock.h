@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "stream/rate_history.h"
 #include "stream/tag_queue.h"
 
 #include <optional>
@@ -17,8 +18,8 @@ public:
         : d_tick_items(items_per_tick), d_stamps_all(stamps_all)
     {}
 
-    /// Input items a second, for as long as no tag tells; 0 if unknown.
-    void assume_rate(double rate) { d_assumed_rate = rate; }
+    /// Input items a second from this tick on, unless a tag has told; 0 if unknown.
+    void assume_rate(double rate, std::uint64_t tick);
     /// A pause of the flowgraph drops items that nobody counts.
     void forget_time() { d_known.reset(); }
 
@@ -32,7 +33,7 @@ public:
                  std::uint64_t first_tick,
                  double ticks_per_result);
 
-    /// Whether it has had to leave out a time, for want of a rate.
+    /// Whether it has had to leave a time out, or uncorrected, for want of a rate.
     bool lacks_rate() const { return d_lacks_rate; }
 
 private:
@@ -42,13 +43,14 @@ private:
         double fraction;
     };
 
-    double rate() const { return d_tagged_rate != 0 ? d_tagged_rate : d_assumed_rate; }
     std::optional<moment> time_in(const ticked_tag& any) const;
     moment moved(const moment& from, std::uint64_t item) const;
+    /// For the rx_time tag of an item, if that can be known.
+    std::optional<pmt::pmt_t> value_at(const moment& from, std::uint64_t item);
 
     std::size_t d_tick_items;
     bool d_stamps_all;
-    double d_assumed_rate = 0;
+    rate_history d_rates;
     double d_tagged_rate = 0;
     double d_told_ticks = 0; ///< For each result, when a rate last went out.
     std::optional<moment> d_known;

@@ -2,7 +2,7 @@
 #include "stream/tag_mover.h"
 
 #include <algorithm>
-#include <limits>
+#include <iterator>
 #include <utility>
 
 namespace gr::gpufft::stream {
@@ -47,14 +47,18 @@ bool tag_mover::resets(const tag_t& tag) const
 std::vector<placed_tag>
 tag_mover::move(std::vector<ticked_tag> tags, const framer& frames, const cut& chunk)
 {
-    for (ticked_tag& next : tags) {
-        d_later.emplace_back(frames.frame_of(next.tick, d_to_nearest), std::move(next));
-    }
+    std::move(tags.begin(), tags.end(), std::back_inserter(d_later));
+    const auto make_due_before = [&](std::uint64_t end_frame) {
+        while (!d_later.empty() &&
+               frames.frame_of(d_later.front().tick, d_to_nearest) < end_frame) {
+            make_next_due();
+        }
+    };
     const double ticks = static_cast<double>(frames.framing().hop) *
                          static_cast<double>(frames.framing().count);
     std::vector<placed_tag> placed;
     for (std::size_t result = 0; result < chunk.results; ++result) {
-        make_due(frames.end_frame_of(result));
+        make_due_before(frames.end_frame_of(result));
         if (d_due.empty() && !d_clock.adds_tags(ticks)) {
             if (d_later.empty()) {
                 break;
@@ -73,7 +77,7 @@ tag_mover::move(std::vector<ticked_tag> tags, const framer& frames, const cut& c
                                is_rate ? ticks * static_cast<double>(d_tick_items) : 0 });
         }
     }
-    make_due(frames.frames() + chunk.frames + 1);
+    make_due_before(frames.frames() + chunk.frames + 1);
     return placed;
 }
 
@@ -86,21 +90,27 @@ std::vector<std::string> tag_mover::take_warnings()
                            " tags: the oldest are dropped");
     }
     if (d_clock.lacks_rate() && !std::exchange(d_told_of_rate, true)) {
-        warnings.emplace_back("time_tags needs an rx_rate tag, or sample_rate");
+        warnings.emplace_back(
+            "an output's rx_time cannot be worked out, as the sample rate "
+            "is unknown: send an rx_rate tag, or give a sample_rate");
     }
     return warnings;
 }
 
-void tag_mover::restart() { make_due(std::numeric_limits<std::uint64_t>::max()); }
-
-void tag_mover::make_due(std::uint64_t end_frame)
+void tag_mover::restart()
 {
-    for (; !d_later.empty() && d_later.front().first < end_frame; d_later.pop_front()) {
-        if (d_keeps_time) {
-            d_clock.observe(d_later.front().second);
-        }
-        d_due.add(std::move(d_later.front().second));
+    while (!d_later.empty()) {
+        make_next_due();
     }
+}
+
+void tag_mover::make_next_due()
+{
+    if (d_keeps_time) {
+        d_clock.observe(d_later.front());
+    }
+    d_due.add(std::move(d_later.front()));
+    d_later.pop_front();
 }
 
 } // namespace gr::gpufft::stream

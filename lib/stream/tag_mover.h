@@ -52,7 +52,7 @@ public:
     void restart();
 
 private:
-    void make_due(std::uint64_t end_frame);
+    void make_next_due();
 
     std::vector<pmt::pmt_t> d_reset_keys;
     bool d_to_nearest;
@@ -63,8 +63,8 @@ private:
     bool d_told_of_overflow = false;
     bool d_told_of_rate = false;
     due_tags d_due;
-    /// Those of frames beyond the next, with their frames' numbers.
-    std::deque<std::pair<std::uint64_t, ticked_tag>> d_later;
+    /// Those of frames beyond the next. Which frames those are depends on the hop.
+    std::deque<ticked_tag> d_later;
 };
 
 } // namespace gr::gpufft::stream

@@ -104,7 +104,7 @@ class qa_cpu_engine : public CppUnit::TestFixture
         }
     }
 
-    /// Runs a batch whole, then frame by frame at each alignment. Counts are of floats.
+    /// Runs a chunk whole, then frame by frame at each alignment. Counts are of floats.
     static void
     check_bits(const plan::request& request, std::size_t in_count, std::size_t out_count)
     {

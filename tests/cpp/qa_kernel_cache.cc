@@ -3,8 +3,8 @@
 #include "device/code_cache.h"
 #include "device/digest.h"
 #include "device/disk_cache.h"
-#include "device/program.h"
 #include "device/registry.h"
+#include "device/translation_unit.h"
 #include "emulator/control.h"
 #include "support/probes.h"
 
@@ -28,7 +28,7 @@ constexpr uid_t nobody = 65534;
 
 struct counting_compiler : device::backend::compiler {
     std::string identity() override { return version; }
-    device::backend::binary compile(const device::backend::program& text,
+    device::backend::binary compile(const device::backend::translation_unit& text,
                                     const std::string& /*target*/) override
     {
         ++calls;
@@ -125,7 +125,7 @@ private:
     void keys_on_included_headers_only()
     {
         std::string names;
-        for (const auto& [name, text] : device::make_program(probe()).headers)
+        for (const auto& [name, text] : device::make_translation_unit(probe()).headers)
             names += name + " ";
         CPPUNIT_ASSERT_EQUAL(std::string("entry.h platform.h probes.h "), names);
     }

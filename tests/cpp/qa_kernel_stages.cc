@@ -26,7 +26,7 @@ numbers run_both_ways(device::device& gpu,
 {
     const auto processor = engine::make_executor(gpu, stream, program);
     const auto run = [&](std::size_t at_once) {
-        return with_ports(&gpu, &stream, data, [&](engine::batch work) {
+        return with_ports(&gpu, &stream, data, [&](engine::chunk work) {
             work.frames = at_once;
             for (std::size_t done = 0; done < frames; done += at_once) {
                 processor->run(work);
@@ -35,7 +35,7 @@ numbers run_both_ways(device::device& gpu,
         });
     };
     const numbers together = run(frames);
-    CPPUNIT_ASSERT_MESSAGE("the bits depend on the batch", together == run(1));
+    CPPUNIT_ASSERT_MESSAGE("the bits depend on the chunk", together == run(1));
     return together;
 }
 
@@ -43,7 +43,7 @@ numbers run_on_cpu(const plan::request& request, port_data data, std::size_t cou
 {
     data.is_double = true;
     const auto cpu = engine::make_cpu_engine();
-    return with_ports(nullptr, nullptr, data, [&](engine::batch work) {
+    return with_ports(nullptr, nullptr, data, [&](engine::chunk work) {
         work.frames = count;
         cpu->make(request)->run(work);
     });
@@ -98,7 +98,7 @@ double check_filter(device::device& gpu,
     const numbers found = with_ports(&gpu,
                                      stream.get(),
                                      { false, { input }, 1, exact.size() },
-                                     [&](engine::batch work) {
+                                     [&](engine::chunk work) {
                                          work.frames = count;
                                          processor->run(work);
                                      });
@@ -136,7 +136,7 @@ double check_chain(device::device& gpu, const std::vector<std::size_t>& shape)
 
     const auto stream = gpu.make_stream();
     const auto processor = engine::make_executor(gpu, *stream, program);
-    const numbers found = with_ports(&gpu, stream.get(), data, [&](engine::batch work) {
+    const numbers found = with_ports(&gpu, stream.get(), data, [&](engine::chunk work) {
         work.frames = count;
         processor->run(work);
     });
@@ -148,7 +148,7 @@ double check_chain(device::device& gpu, const std::vector<std::size_t>& shape)
 /// Feeds the averager in random pieces of at most 'longest' frames.
 void feed(engine::processor& averager,
           const plan::spectrum_request& request,
-          engine::batch ports,
+          engine::chunk ports,
           std::size_t total,
           std::size_t longest)
 {
@@ -156,7 +156,7 @@ void feed(engine::processor& averager,
         request.bins() * (request.precision == precision::f64 ? 8 : 4);
     std::mt19937 generator(longest);
     for (std::size_t done = 0; done < total;) {
-        engine::batch work =
+        engine::chunk work =
             advanced(ports,
                      done * request.hop * plan::traits(request.input).bytes,
                      done / request.average * row);
@@ -184,7 +184,7 @@ double check(device::device& gpu, const kernel_case<plan::spectrum_request>& giv
         engine::make_executor(gpu, *stream, plan_spectrum(routes, request));
     const auto run = [&](std::size_t longest) {
         averager->reset();
-        return with_ports(&gpu, stream.get(), data, [&](const engine::batch& ports) {
+        return with_ports(&gpu, stream.get(), data, [&](const engine::chunk& ports) {
             feed(*averager, request, ports, total, longest);
         });
     };
@@ -266,7 +266,7 @@ class qa_kernel_stages : public CppUnit::TestCase
                         data.inputs[0].end(), input.begin(), input.end());
                     const std::size_t late = real_in ? 0 : offset;
                     const numbers all = with_ports(
-                        gpu.get(), stream.get(), data, [&](engine::batch work) {
+                        gpu.get(), stream.get(), data, [&](engine::chunk work) {
                             work.frames = 1;
                             processor->run(advanced(work, 4 * (offset - late), 4 * late));
                         });

@@ -84,7 +84,7 @@ double check(device::device& gpu, std::size_t size, kind which, precision type)
                           frames * output_bytes(program) / number };
     const auto stream = gpu.make_stream();
     const auto processor = engine::make_executor(gpu, *stream, program);
-    const numbers found = with_ports(&gpu, stream.get(), data, [&](engine::batch work) {
+    const numbers found = with_ports(&gpu, stream.get(), data, [&](engine::chunk work) {
         work.frames = frames;
         processor->run(work);
     });

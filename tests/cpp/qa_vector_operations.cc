@@ -53,7 +53,7 @@ vector<cfloat> ramp(size_t count)
 }
 
 /// Runs a request, and checks that nothing is written outside the output, and that
-/// no bit changes when the pointers lose their alignment and the batch is cut.
+/// no bit changes when the pointers lose their alignment and the chunk is cut.
 template <class Out, class In>
 vector<Out> run(device::device& gpu,
                 const plan::program& plan,
@@ -99,7 +99,7 @@ vector<Out> run(device::device& gpu,
         return result;
     };
     auto whole = run_from(0, 0);
-    CPPUNIT_ASSERT_MESSAGE("bits depend on the batch: " + processor->plan(),
+    CPPUNIT_ASSERT_MESSAGE("bits depend on the chunk: " + processor->plan(),
                            same_bits(whole, run_from(1, frames / 2)));
     return whole;
 }
@@ -327,10 +327,10 @@ void long_batches_are_sliced(device::device& gpu)
     constexpr size_t size = 20000;
     const auto a = noise<float>(size * 5);
     const plan::math_request request{ size, math_op::length };
-    auto sliced = plan::plan_vector(request);
-    sliced.most_units = 2;
+    auto cropped = plan::plan_vector(request);
+    cropped.most_units = 2;
     CPPUNIT_ASSERT(
-        same_bits(run<float>(gpu, request, 5, a), run<float>(gpu, sliced, 5, a)));
+        same_bits(run<float>(gpu, request, 5, a), run<float>(gpu, cropped, 5, a)));
 }
 
 class qa_vector_operations : public CppUnit::TestFixture

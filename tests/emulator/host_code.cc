@@ -81,7 +81,7 @@ public:
         return text;
     }
 
-    device::backend::binary compile(const device::backend::program& text,
+    device::backend::binary compile(const device::backend::translation_unit& text,
                                     const std::string& /*target*/) override
     {
         enter("compile", "emulator");

@@ -76,7 +76,7 @@ CASES = [
             time_tags=True, reset_tag="rx_freq, gain",
         ),
     ),
-    ("fft", dict(size="n", bins=(-4, 16), ports="stream_to_vector")),
+    ("fft", dict(size="n", bins=(-4, None), ports="stream_to_vector")),
     ("rfft", dict(size="n", bins=(1, -1), ports="vector_to_stream")),
     ("stft", {}),
     ("stft", dict(size="n", hop="n / 4", window="weights", shift=True, bins=(2, 9))),

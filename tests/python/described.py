@@ -18,7 +18,8 @@ BLOCKS = {block.name: block for block in all_blocks()}
 _SMALL = {"size": 8, "fft_size": 8, "window": [], "taps": [1], "sample_rate": 1e3,
           "forward": True, "hop": 2}
 # Without these, a parameter is refused or idle.
-_NEEDS = {"points": {"band": (0, 0.5)}, "exponent": {"op": "pow"}}
+_NEEDS = {"points": {"band": (0, 0.5)}, "exponent": {"op": "pow"},
+          "hop": {"size": 32}}
 
 
 def least(name, tried=""):

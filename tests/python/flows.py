@@ -37,7 +37,7 @@ class Feeder(gr.sync_block):
         self.finished = False
 
     def feed(self, stored, tags=()):
-        """Queues an array's bytes. A tag is (offset in these items, key)."""
+        """Queues an array's bytes. A tag is (offset in these items, key[, value])."""
         items = np.ascontiguousarray(stored).view(np.uint8).reshape(-1, self.item_bytes)
         if len(items):
             self.pieces.append((items, tags))
@@ -53,10 +53,9 @@ class Feeder(gr.sync_block):
             time.sleep(0.002)
             return -1 if finished else 0
         items, tags = self.pieces[0]
-        for offset, key in tags:
-            self.add_item_tag(
-                0, self.nitems_written(0) + int(offset), pmt.intern(key), pmt.PMT_T
-            )
+        for offset, key, *value in tags:
+            at = self.nitems_written(0) + int(offset)
+            self.add_item_tag(0, at, pmt.intern(key), value[0] if value else pmt.PMT_T)
         count = _call_size(self.rng, min(len(items), len(output_items[0])))
         output_items[0][:count] = items[:count]
         self.pieces[0] = (items[count:], ())

@@ -70,7 +70,7 @@ BAD_VALUES = [
     ("convert", {"part": "phase"}, "part ci16 cf32"),
     ("math", {"size": 300, "op": "peak", "precision": "bf16"}, "size 257 peak 300"),
     ("math", {"op": "scale", "gain": np.inf}, "gain inf"),
-    ("convolve", {"reference": np.ones((8, 2))}, "reference rows 8 16"),
+    ("convolve", {"reference": np.ones((8, 2))}, "reference row 8 2"),
     ("convolve", {"reference": [8 * [1], 7 * [1]]}, "reference rows length"),
     ("multiply", {"by": [1, 2]}, "by 8 2"),
     ("multiply", {"by": []}, "by []"),

@@ -124,6 +124,14 @@ class spectrum_state:
         ]
         support.assert_close(chain.sink.values("rf32"), np.concatenate(expected), 1e-6)
 
+    def test_waiting_tags_follow_a_new_hop(self):
+        block = self.spectrum(hop=1)
+        with Chain(block) as chain:
+            chain.feed_and_wait(SAMPLES[:64], [(60, "held")])
+            block.set_hop(64)
+            chain.feed(SAMPLES[64:], [(70, "soon"), (640, "late")])
+        self.assertEqual(chain.sink.tags, [(1, "held"), (3, "soon"), (11, "late")])
+
     def test_the_sample_rate_rescales_a_density_and_survives_a_refusal(self):
         block = self.spectrum(scale="density")
         block.set_sample_rate(48e3)

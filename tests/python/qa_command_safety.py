@@ -198,9 +198,10 @@ class qa_terminal(SafetyTest):
         """Runs the command, with Ctrl-C at that audit event for that module or file."""
         hook = f"""if True:
             import os, signal, sys
+            from pathlib import Path
             seen = []
             def interrupt(event, arguments):
-                if event == {event!r} and str(arguments[0]) == {name!r}:
+                if event == {event!r} and Path(str(arguments[0])).name == {name!r}:
                     seen.append(event)
                     if len(seen) == {count}:
                         os.killpg(0, signal.SIGINT)

@@ -112,12 +112,12 @@ class qa_short_time:
 
     def test_windows_change_between_frames(self):
         samples = support.noise(np.random.default_rng(0), 64 + 16 * 19)
-        block = gpufft.stft(64, 16, device=self.device)
+        block = gpufft.stft(64, 16, None, device=self.device)
         with Chain(block) as chain:
             chain.feed_and_wait(samples[:64 + 16 * 9])
             block.set_window("hamming")
             chain.feed(samples[64 + 16 * 9:])
-        expected = [model.stft(samples, 64, 16)[:10],
+        expected = [model.stft(samples, 64, 16, None)[:10],
                     model.stft(samples, 64, 16, "hamming")[10:]]
         support.assert_close(chain.sink.values(), np.concatenate(expected), 4e-7)
 

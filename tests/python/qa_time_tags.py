@@ -8,6 +8,7 @@ import pmt
 from gnuradio import blocks, fft, gpufft, gr
 
 import support
+from flows import Feeder, wait_until
 
 EPOCH = 1_800_000_000
 
@@ -35,6 +36,10 @@ def tags_from(chain, tags, samples, max_items=None):
     graph = gr.top_block()
     graph.connect(source, cutter, *chain, sink)
     support.run_to_end(graph)
+    return tags_in(sink)
+
+
+def tags_in(sink):
     return [(t.offset, str(t.key), pmt.to_python(t.value)) for t in sink.tags()]
 
 
@@ -91,6 +96,31 @@ class qa_time_tags:
             block = self.spectrum(hop=50, average=2, time_tags=True,
                                   batch_bytes=batch_bytes)
             self.assert_times(tags_from([block], tags, 2000, max_items), expected)
+
+    def test_a_change_of_rate_leaves_earlier_samples_their_times(self):
+        start = time_tag(0, EPOCH, 0.0)
+        wavering = [rate_tag(n, (500, 2000)[n % 2]) for n in range(200)]
+        for tags, options, times in [
+            ([start, rate_tag(128, 2000)], {}, [0, 0.064, 0.128, 0.16]),
+            ([start, rate_tag(96, 2000)], {}, [0, 0.064, 0.112, 0.144]),
+            ([rate_tag(10, 2000), time_tag(30, EPOCH, 0.5)], {"average": 4}, [0.48]),
+            ([*wavering, time_tag(200, EPOCH, 0.5)], {"average": 4}, [0.25]),
+        ]:
+            block = self.spectrum(time_tags=True, sample_rate=1000, **options)
+            self.assert_times(tags_from([block], tags, 256), list(enumerate(times)))
+
+    def test_a_new_sample_rate_counts_from_when_it_is_set(self):
+        block = self.spectrum(time_tags=True, sample_rate=1000)
+        start, ones = time_tag(0, EPOCH, 0.0), np.ones(128)
+        feeder, sink, graph = Feeder(8), blocks.vector_sink_f(64), gr.top_block()
+        graph.connect(feeder, block, sink)
+        feeder.feed(support.encode(ones, "cf32"), [(0, "rx_time", start.value)])
+        graph.start()
+        wait_until(lambda: block.nitems_read(0) == 128)
+        block.set_sample_rate(4000)
+        feeder.feed(support.encode(ones, "cf32")).finish()
+        graph.wait()
+        self.assert_times(tags_in(sink), list(enumerate([0, 0.064, 0.128, 0.144])))
 
     def test_times_follow_the_frames_that_a_reset_starts(self):
         tags = [time_tag(0, EPOCH, 0.0), tag(150, "rx_freq", pmt.from_double(1e9)),

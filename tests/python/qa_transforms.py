@@ -47,7 +47,7 @@ class qa_transforms(checks.TransformCases):
         self.check("fft", 139, inverse=True, bins=(-100, -1), output="db")
         self.check("rfft", 1000, bins=(1, 300), ports=("stream", "vector"))
         self.check("fft", 100_000, shift=True, bins=(49_000, 51_000))
-        self.check("rfft", 131_072, bins=(60_000, 65_537), output="power")
+        self.check("rfft", 131_072, bins=(-5537, None), output="power")
 
     def test_irfft_ignores_the_imaginary_parts_of_dc_and_nyquist(self):
         for size, ignored in ((64, [0, 32]), (15, [0])):

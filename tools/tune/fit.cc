@@ -98,7 +98,7 @@ auto fastest_plans(const std::vector<contest>& contests)
     decltype(plan::tuning::fastest) fastest;
     for (const auto& entry : largest) {
         const contest* rivals = entry.second;
-        // In a dead heat, more resident threads lose less to a batch's last wave.
+        // In a dead heat, more resident threads lose less to a chunk's last wave.
         const auto residents = [&](const plan::line_choice& timed) {
             const bool level = timed.cycles < 1.002 * rivals->front().cycles;
             return level ? timed.plan.threads() * timed.plan.resident_blocks : 0;

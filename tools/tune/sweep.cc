@@ -130,7 +130,7 @@ public:
             return;
         }
         const plan::framing& cuts = program.framing;
-        engine::batch work{ { d_input->data() },
+        engine::chunk work{ { d_input->data() },
                             { d_output->data() },
                             batch_bytes / (cuts.hop * cuts.inputs[0].bytes()) };
         // A spectrum's second launch is short, and is timed with its first.
@@ -157,7 +157,7 @@ private:
     /// A program for each launch. Scratch becomes further outputs of 'work', so that each
     /// pass finds what the one before it left.
     std::vector<plan::program> passes_of(const plan::program& whole,
-                                         engine::batch& work) const
+                                         engine::chunk& work) const
     {
         std::map<plan::region_ptr, plan::region_ptr> ports;
         for (const plan::region_ptr& memory : whole.regions()) {

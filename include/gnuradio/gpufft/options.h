@@ -5,6 +5,7 @@
 
 #include <complex>
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <string>
 #include <utility>
@@ -52,6 +53,8 @@ struct window {
 /// The bins from the first up to the second, counted after any shift. Negative ones count
 /// from the end.
 using bin_range = std::pair<std::ptrdiff_t, std::ptrdiff_t>;
+/// As the second: up to the last bin, and that too.
+constexpr std::ptrdiff_t end_of_bins = PTRDIFF_MAX;
 
 using complex_values = std::vector<std::complex<double>>;
 

@@ -12,7 +12,7 @@ namespace {
 class rtc_program
 {
 public:
-    explicit rtc_program(const backend::program& text)
+    explicit rtc_program(const backend::translation_unit& text)
     {
         std::vector<const char*> names;
         std::vector<const char*> headers;
@@ -86,7 +86,7 @@ public:
         return d_identity;
     }
 
-    backend::binary compile(const backend::program& text,
+    backend::binary compile(const backend::translation_unit& text,
                             const std::string& target) override
     {
         auto options = vendor::compile_options();

@@ -19,7 +19,7 @@ public:
         : d_request(request)
     {}
 
-    void run(const batch& work) override
+    void run(const chunk& work) override
     {
         const std::size_t in_bytes = plan::traits(d_request.source).bytes;
         const std::size_t out_bytes = plan::traits(d_request.target).bytes;

@@ -29,7 +29,7 @@ public:
         append_output<Real>(d_steps, d_results, request.output, request.precision);
     }
 
-    void run(const batch& work) override
+    void run(const chunk& work) override
     {
         const std::size_t in_bytes = d_size * plan::traits(d_format).bytes;
         const std::size_t out_bytes = d_results * plan::traits(d_output_format).bytes;

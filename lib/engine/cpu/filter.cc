@@ -34,7 +34,7 @@ public:
         d_convolver.with_filter(d_taps)();
     }
 
-    void run(const batch& work) override
+    void run(const chunk& work) override
     {
         const auto* in = static_cast<const Sample*>(work.inputs[0]);
         auto* out = static_cast<Sample*>(work.outputs[0]);

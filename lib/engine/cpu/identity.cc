@@ -25,7 +25,7 @@ public:
             std::vector<float>(d_size).data(), d_size, d_format, d_zeros.data());
     }
 
-    void run(const batch& work) override
+    void run(const chunk& work) override
     {
         const float one = 1;
         for (std::size_t frame = 0; frame < work.frames; ++frame) {

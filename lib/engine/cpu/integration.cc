@@ -24,7 +24,7 @@ public:
           d_totals(request.size)
     {}
 
-    void run(const batch& work) override
+    void run(const chunk& work) override
     {
         std::size_t finished = 0;
         for (std::size_t frame = 0; frame < work.frames; ++frame) {

@@ -20,7 +20,7 @@ public:
     explicit math_processor(const plan::math_request& request)
         : d_size(request.size),
           d_inputs(request.inputs()),
-          d_results(request.results()),
+          d_numbers_out(request.numbers_out()),
           d_op(request.op),
           d_exponent(request.exponent),
           d_gain(request.gain),
@@ -28,10 +28,10 @@ public:
           d_format(plan::real_format(request.precision)),
           d_a(d_size),
           d_b(d_size),
-          d_result(d_results)
+          d_result(d_numbers_out)
     {}
 
-    void run(const batch& work) override
+    void run(const chunk& work) override
     {
         const std::size_t bytes = plan::traits(d_format).bytes;
         for (std::size_t frame = 0; frame < work.frames; ++frame) {
@@ -42,8 +42,8 @@ public:
             const Real* a = load(work.inputs[0], d_a.data());
             const Real* b = d_inputs == 2 ? load(work.inputs[1], d_b.data()) : a;
             compute(a, b, d_result.data());
-            void* out = frame_at(work.outputs[0], frame, d_results * bytes);
-            samples<Real>::store(d_result.data(), d_results, d_format, out);
+            void* out = frame_at(work.outputs[0], frame, d_numbers_out * bytes);
+            samples<Real>::store(d_result.data(), d_numbers_out, d_format, out);
         }
     }
 
@@ -162,7 +162,7 @@ private:
 
     std::size_t d_size;
     std::size_t d_inputs;
-    std::size_t d_results;
+    std::size_t d_numbers_out;
     math_op d_op;
     double d_exponent;
     double d_gain;

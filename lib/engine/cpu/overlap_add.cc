@@ -27,9 +27,9 @@ public:
           d_sums(d_parts * request.size)
     {}
 
-    void run(const batch& work) override
+    void run(const chunk& work) override
     {
-        batch one{ { nullptr }, { d_frame.data() }, 1 };
+        chunk one{ { nullptr }, { d_frame.data() }, 1 };
         double* const sums = d_sums.data();
         for (std::size_t frame = 0; frame < work.frames; ++frame) {
             one.inputs[0] = frame_at(work.inputs[0], frame, d_cuts.inputs[0].bytes());

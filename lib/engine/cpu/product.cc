@@ -24,7 +24,7 @@ public:
           d_b(d_size)
     {}
 
-    void run(const batch& work) override
+    void run(const chunk& work) override
     {
         const std::size_t bytes = d_size * plan::traits(d_format).bytes;
         const bool native = samples<complex>::is_native(d_format);

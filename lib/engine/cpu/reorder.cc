@@ -32,7 +32,7 @@ public:
     explicit reorder_processor(const plan::reorder_request& request) : d_request(request)
     {}
 
-    void run(const batch& work) override
+    void run(const chunk& work) override
     {
         using sample = std::array<std::byte, SampleBytes>;
         const std::size_t rows = d_request.rows;

@@ -3,6 +3,7 @@
 #include "engine/cpu/line_transform.h"
 #include "engine/cpu/output_steps.h"
 #include "engine/cpu/processors.h"
+#include "plan/large_vector.h"
 
 #include <algorithm>
 #include <cmath>
@@ -89,7 +90,7 @@ public:
         averager::reset();
     }
 
-    void run(const batch& work) override
+    void run(const chunk& work) override
     {
         const std::size_t hop_bytes = d_request.hop * plan::traits(d_request.input).bytes;
         std::size_t finished = 0;
@@ -121,9 +122,10 @@ public:
     update prepare(const std::string& name, const plan::settings& all) override
     {
         if (name == "window") {
-            return swapping(
-                d_window,
-                std::vector<real>(all.reals(name).begin(), all.reals(name).end()));
+            const plan::real_values& given = all.reals(name);
+            auto window = plan::with_room_for<real>(given.size());
+            window.assign(given.begin(), given.end());
+            return swapping(d_window, std::move(window));
         }
         if (name == "alpha") {
             return swapping(d_request.alpha, all.number(name));
@@ -196,7 +198,7 @@ private:
     {
         finished.kind == detector::kurtosis ? make_kurtosis(finished)
                                             : make_levels(finished);
-        const auto [start, count] = d_request.results();
+        const auto [start, count] = d_request.bins_out();
         const sample_format format = plan::real_format(d_request.precision);
         const std::size_t bytes = plan::traits(format).bytes;
         const std::size_t shift = d_request.shift ? d_bin_count - d_bin_count / 2 : 0;

@@ -27,7 +27,7 @@ public:
           d_joined_output(d_split_output ? d_output_bytes : 0)
     {}
 
-    void run(const batch& work) override
+    void run(const chunk& work) override
     {
         for (std::size_t frame = 0; frame < work.frames; ++frame) {
             const void* in = d_split_input
@@ -56,7 +56,7 @@ private:
         return request.layout == layout::split && plan::traits(format).is_complex;
     }
 
-    const void* join(const batch& work, std::size_t frame)
+    const void* join(const chunk& work, std::size_t frame)
     {
         visit_number_type(d_input_format, [&](auto number) {
             using number_type = decltype(number);
@@ -71,7 +71,7 @@ private:
         return d_joined_input.data();
     }
 
-    void part(const batch& work, std::size_t frame)
+    void part(const chunk& work, std::size_t frame)
     {
         const std::size_t count = d_frame.output_samples;
         visit_number_type(d_output_format, [&](auto number) {

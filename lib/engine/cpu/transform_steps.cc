@@ -6,6 +6,7 @@
 #include "engine/cpu/fold.h"
 #include "engine/cpu/output_steps.h"
 #include "engine/cpu/shape.h"
+#include "plan/large_vector.h"
 
 namespace gr::gpufft::engine::cpu {
 
@@ -30,7 +31,10 @@ std::vector<Real> weights_for(const plan::transform_request& request,
             // A frame that is cut from a stream is as long as its window.
             std::vector<std::size_t> shape = request.shape;
             shape[axis.index] = axis.window.size();
-            product.resize(size_of(shape), 1);
+            if (product.empty()) {
+                product = plan::with_room_for<Real>(size_of(shape));
+                product.resize(size_of(shape), 1);
+            }
             weight_axis({ shape, axis.index },
                         live.reals(axis.window_setting()).all(),
                         shifts_by_window(request, axis),

@@ -14,7 +14,7 @@ namespace {
 
 using kind = enum plan::region::kind;
 
-/// Enough that the gaps between a batch's launches are lost in their length.
+/// Enough that the gaps between a chunk's launches are lost in their length.
 constexpr std::size_t scratch_budget = std::size_t{ 512 } << 20;
 constexpr std::size_t scratch_alignment = 256;
 
@@ -57,7 +57,7 @@ class executor final : public processor
 public:
     executor(device::device& gpu, device::stream& stream, const plan::program& program);
 
-    void run(const batch& work) override;
+    void run(const chunk& work) override;
     void reset() override { d_next.position = d_next.finishing_turn = 0; }
     update prepare(const std::string& name, const plan::settings& all) override;
     std::string plan() const override { return d_program.description; }
@@ -70,8 +70,8 @@ private:
     plan::slice slice_of(std::size_t units, std::size_t most_frames) const;
     plan::slice largest_slice(std::size_t frames) const;
     std::size_t scratch_bytes(const plan::slice& now) const;
-    void launch_aligned(const plan::slice& now, batch ports);
-    void place_regions(const plan::slice& now, const batch& ports);
+    void launch_aligned(const plan::slice& now, chunk ports);
+    void place_regions(const plan::slice& now, const chunk& ports);
     void launch(const loaded_launch& next, const plan::slice& now);
 
     device::device& d_gpu;
@@ -213,10 +213,10 @@ plan::slice executor::largest_slice(std::size_t frames) const
     }
 }
 
-void executor::run(const batch& work)
+void executor::run(const chunk& work)
 {
     const plan::framing& cuts = d_program.framing;
-    batch rest = work;
+    chunk rest = work;
     while (rest.frames > 0) {
         d_next.first_frame = rest.first_frame;
         const plan::slice now = largest_slice(rest.frames);
@@ -240,7 +240,7 @@ void executor::run(const batch& work)
 
 /// Real samples move in pairs, so a stream that starts on an odd one takes a detour.
 /// That is rare, and cheaper than a branch in every kernel.
-void executor::launch_aligned(const plan::slice& now, batch ports)
+void executor::launch_aligned(const plan::slice& now, chunk ports)
 {
     const plan::framing& cuts = d_program.framing;
     if (!cuts.inputs.empty() && !is_aligned(ports.inputs[0], d_program.input_alignment)) {
@@ -263,7 +263,7 @@ void executor::launch_aligned(const plan::slice& now, batch ports)
     }
 }
 
-void executor::place_regions(const plan::slice& now, const batch& ports)
+void executor::place_regions(const plan::slice& now, const chunk& ports)
 {
     char* scratch = d_scratch.at_least(scratch_bytes(now));
     for (loaded_region& each : d_regions) {

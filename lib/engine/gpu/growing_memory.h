@@ -8,7 +8,7 @@
 
 namespace gr::gpufft::engine {
 
-/// Device memory that is replaced by a larger piece when a batch needs one.
+/// Device memory that is replaced by a larger piece when a chunk needs one.
 class growing_memory
 {
 public:

@@ -14,7 +14,7 @@
 /// What the planner tells the executor to pass to a kernel.
 namespace gr::gpufft::plan {
 
-/// The part of a batch that a program's launches take at once.
+/// The part of a chunk that a program's launches take at once.
 struct slice {
     const settings* live = nullptr;
     std::size_t frames = 0;

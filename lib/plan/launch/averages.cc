@@ -8,13 +8,17 @@ namespace {
 constexpr int threads = 128;
 /// These kernels only wait for memory: many threads serve them better than registers.
 constexpr int resident_blocks = 8;
-constexpr std::size_t bins_per_thread = 4;
 
-std::string share_of(std::size_t bins)
+std::size_t team_for(std::size_t bins, thread_load load)
 {
-    return nest("bin_share", bins, bins_per_thread).type;
+    return divide_up(bins, load.bins);
 }
-std::size_t team_for(std::size_t bins) { return divide_up(bins, bins_per_thread); }
+
+std::string share_of(std::size_t bins, thread_load load)
+{
+    return nest("bin_share", bins, team_for(bins, load), load.rows_at_once, load.adjacent)
+        .type;
+}
 
 } // namespace
 
@@ -27,23 +31,24 @@ std::size_t grouping::groups(const slice& now) const
 
 argument_list grouping::run() const
 {
-    const grouping cuts = *this;
+    const grouping grouped = *this;
     return { measure(&slice::position),
              measure([](const slice& now) { return now.position + now.frames; }),
              measure(&slice::count),
              measure([=](const slice& now) {
-                 return divide_up(now.count, cuts.frames(now));
+                 return divide_up(now.count, grouped.frames(now));
              }),
-             measure([=](const slice& now) { return now.position / cuts.frames(now); }),
+             measure(
+                 [=](const slice& now) { return now.position / grouped.frames(now); }),
              measure(&slice::results),
-             measure([=](const slice& now) { return cuts.frames(now); }) };
+             measure([=](const slice& now) { return grouped.frames(now); }) };
 }
 
-group_rows rows_in_scratch(const grouping& cuts, sample_format real, std::size_t bins)
+group_rows rows_in_scratch(const grouping& grouped, sample_format real, std::size_t bins)
 {
     const std::size_t bytes = bins * traits(real).bytes;
-    return { scratch(bytes, [=](const slice& now) { return cuts.groups(now); }),
-             cuts.most_frames > 1 ? state(bytes) : nullptr,
+    return { scratch(bytes, [=](const slice& now) { return grouped.groups(now); }),
+             grouped.most_frames > 1 ? state(bytes) : nullptr,
              traits(real).name,
              bins };
 }
@@ -56,19 +61,21 @@ stage total_of(const group_rows& rows, const char* rule)
 }
 
 group_rows add_row_groups(program& whole,
-                          const grouping& cuts,
+                          const grouping& grouped,
                           const group_rows& frames,
-                          const char* rule)
+                          const char* rule,
+                          thread_load load)
 {
-    group_rows totals = rows_in_scratch(cuts, sample_format::rf64, frames.bins);
-    const measure groups = [=](const slice& now) { return cuts.groups(now); };
+    group_rows totals = rows_in_scratch(grouped, sample_format::rf64, frames.bins);
+    const measure groups = [=](const slice& now) { return grouped.groups(now); };
     const stage kernel =
-        nest("row_group_kernel", share_of(frames.bins), threads, frames.sample, rule)
+        nest(
+            "row_group_kernel", share_of(frames.bins, load), threads, frames.sample, rule)
             .owning({ frames.groups, totals.groups, totals.carried })
-            .owning(cuts.run())
+            .owning(grouped.run())
             .owning({ groups });
     launch made("row_groups.h", kernel, threads, resident_blocks);
-    made.cover([=, team = team_for(frames.bins)](
+    made.cover([=, team = team_for(frames.bins, load)](
                    const slice& now) { return team * groups(now); },
                threads);
     whole.launches.push_back(std::move(made));
@@ -76,19 +83,20 @@ group_rows add_row_groups(program& whole,
 }
 
 void add_averages(program& whole,
-                  const grouping& cuts,
+                  const grouping& grouped,
                   std::size_t bins,
                   const std::vector<stage>& traces,
-                  bool smoothed)
+                  bool smoothed,
+                  thread_load load)
 {
-    const std::size_t team = team_for(bins);
+    const std::size_t team = team_for(bins, load);
     const measure lanes = [=](const slice& now) {
         const bool in_turn = smoothed && now.live->number("alpha") != 1;
         return in_turn ? 1 : divide_up(now.position + now.frames, now.count);
     };
-    const stage kernel = nest("average_kernel", share_of(bins), threads, traces);
+    const stage kernel = nest("average_kernel", share_of(bins, load), threads, traces);
     launch made("averages.h",
-                kernel.owning(cuts.run()).owning({ lanes }),
+                kernel.owning(grouped.run()).owning({ lanes }),
                 threads,
                 resident_blocks);
     made.cover([=](const slice& now) { return team * lanes(now); }, threads);

@@ -21,6 +21,15 @@ struct grouping {
     argument_list run() const;
 };
 
+/// What one thread takes on.
+struct thread_load {
+    std::size_t bins = 4;
+    std::size_t rows_at_once = 4;
+    /// Its bins are neighbours, so that a warp asks for several whole lines of the cache
+    /// even where rows do not start on one.
+    bool adjacent = false;
+};
+
 /// A row of totals for each group in a slice, and one for a group that a slice has cut.
 struct group_rows {
     region_ptr groups;
@@ -29,7 +38,7 @@ struct group_rows {
     std::size_t bins = 0;
 };
 
-group_rows rows_in_scratch(const grouping& cuts, sample_format real, std::size_t bins);
+group_rows rows_in_scratch(const grouping& grouped, sample_format real, std::size_t bins);
 
 /// 1 / the frames in an average.
 inline argument per_frame()
@@ -43,16 +52,18 @@ stage total_of(const group_rows& rows, const char* rule);
 
 /// Appends the launch that takes frames, which are rows already, to their groups' totals.
 group_rows add_row_groups(program& whole,
-                          const grouping& cuts,
+                          const grouping& grouped,
                           const group_rows& frames,
-                          const char* rule);
+                          const char* rule,
+                          thread_load load);
 
 /// Appends the launch that makes each of the traces. With 'smoothed', a thread takes all
 /// of a slice's averages in turn unless the setting "alpha" is 1.
 void add_averages(program& whole,
-                  const grouping& cuts,
+                  const grouping& grouped,
                   std::size_t bins,
                   const std::vector<stage>& traces,
-                  bool smoothed);
+                  bool smoothed,
+                  thread_load load = {});
 
 } // namespace gr::gpufft::plan

@@ -49,9 +49,9 @@ inline stage detected(const stage& sink, output kind)
     }
 }
 
-inline stage sliced(const stage& sink, const std::optional<kept_bins>& kept)
+inline stage cropped(const stage& sink, const std::optional<kept_bins>& kept)
 {
-    return kept ? nest("sliced", sink, kept->start, kept->count) : sink;
+    return kept ? nest("cropped", sink, kept->start, kept->count) : sink;
 }
 
 inline int bytes_of(sample_format format)

@@ -6,6 +6,7 @@
 #include "maths/host_dft.h"
 #include "maths/roots.h"
 #include "plan/factors.h"
+#include "plan/large_vector.h"
 
 #include <algorithm>
 #include <cstring>
@@ -18,7 +19,7 @@ namespace {
 template <class Stored, class Value>
 table_bytes stored_as(const std::vector<Value>& values, double factor = 1)
 {
-    table_bytes bytes(values.size() * sizeof(Stored));
+    table_bytes bytes = zeros<char>(values.size() * sizeof(Stored));
     for (std::size_t i = 0; i < values.size(); ++i) {
         const auto entry = static_cast<Stored>(values[i] * factor);
         std::memcpy(&bytes[i * sizeof entry], &entry, sizeof entry);

@@ -113,7 +113,7 @@ program plan_filter(route_planner& routes, const filter_request& request)
     };
 
     // Longer blocks waste less on overlap, but four times the taps has most of that gain
-    // and still spreads a small batch over the device.
+    // and still spreads a small chunk over the device.
     std::size_t length = shortest_filter_block;
     while (length < 4 * taps && (length < 2 * taps || length < max_points)) {
         length *= 2;

@@ -19,21 +19,21 @@ program plan_vector(const product_request& request)
         }
         return by;
     };
-    stage operation = nest("operations::product", format.name, real, request.conjugate);
+    stage formula = nest("formulas::product", format.name, real, request.conjugate);
     if (request.by.size() == 1) {
-        operation = nest("operations::product_with_scalar", format.name, real)
-                        .owning({ argument::real([=](const slice& now) {
-                                      return factors(*now.live)[0].real();
-                                  }),
-                                  argument::real([=](const slice& now) {
-                                      return factors(*now.live)[0].imag();
-                                  }) });
+        formula = nest("formulas::product_with_scalar", format.name, real)
+                      .owning({ argument::real([=](const slice& now) {
+                                    return factors(*now.live)[0].real();
+                                }),
+                                argument::real([=](const slice& now) {
+                                    return factors(*now.live)[0].imag();
+                                }) });
     } else if (!request.by.empty()) {
-        operation = nest("operations::product_with_row", format.name, real)
-                        .owning({ table_maker(format.is_double)
-                                      .of_complex(request.size, factors, "by") });
+        formula = nest("formulas::product_with_row", format.name, real)
+                      .owning({ table_maker(format.is_double)
+                                    .of_complex(request.size, factors, "by") });
     }
-    return plan_elementwise(request, "product", operation);
+    return plan_elementwise(request, "product", formula);
 }
 
 program plan_vector(const conversion_request& request)
@@ -41,7 +41,7 @@ program plan_vector(const conversion_request& request)
     const format_traits &source = traits(request.source),
                         &target = traits(request.target);
     if (request.source == request.target) {
-        return plan_elementwise(request, "copy", nest("operations::copy", source.name));
+        return plan_elementwise(request, "copy", nest("formulas::copy", source.name));
     }
     // cu8's scale is no power of two: in float, scaling would round once too often.
     const bool is_double =
@@ -55,7 +55,7 @@ program plan_vector(const conversion_request& request)
         const std::string& name = names.at(request.part);
         return plan_elementwise(request,
                                 name.c_str(),
-                                nest("operations::detect",
+                                nest("formulas::detect",
                                      source.name,
                                      target.name,
                                      real_name(is_double),
@@ -64,7 +64,7 @@ program plan_vector(const conversion_request& request)
     return plan_elementwise(
         request,
         "convert",
-        nest("operations::convert", source.name, target.name, real_name(is_double)));
+        nest("formulas::convert", source.name, target.name, real_name(is_double)));
 }
 
 program plan_vector(const identity_request& request)
@@ -75,7 +75,7 @@ program plan_vector(const identity_request& request)
     return plan_elementwise(
         request,
         "identity",
-        nest("operations::identity", traits(request.format).name).owning({ first_row }));
+        nest("formulas::identity", traits(request.format).name).owning({ first_row }));
 }
 
 } // namespace gr::gpufft::plan

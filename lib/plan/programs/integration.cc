@@ -12,7 +12,10 @@ program plan_vector(const integration_request& request)
                              : request.op == integrate_op::min ? "min_of"
                                                                : "sum_of";
     const std::size_t numbers = request.numbers();
-    const grouping cuts{ request.is_long() ? 128U : 1U };
+    const grouping grouped{ request.is_long() ? 256U : 1U };
+    // A thread's walk is a chain of waits for memory, so the longer it is, the fewer bins
+    // it takes and the more rows it loads at once.
+    constexpr thread_load of_few{ 4, 4, true }, of_many{ 2, 8, true }, of_groups{ 1, 16 };
 
     program whole(request);
     // The two parts of a complex sample are two real ones.
@@ -22,15 +25,19 @@ program plan_vector(const integration_request& request)
                          "::coding>",
                      numbers };
     if (request.is_long()) {
-        rows = add_row_groups(whole, cuts, rows, rule);
+        rows = add_row_groups(whole, grouped, rows, rule, of_many);
     }
     stage sink =
         store_stage(true, { output_port(0), real_format(request.precision()), numbers });
     if (request.op == integrate_op::mean) {
         sink = nest("scaled", sink).owning({ per_frame() });
     }
-    add_averages(
-        whole, cuts, numbers, { nest("total_trace", total_of(rows, rule), sink) }, false);
+    add_averages(whole,
+                 grouped,
+                 numbers,
+                 { nest("total_trace", total_of(rows, rule), sink) },
+                 false,
+                 request.is_long() ? of_groups : of_few);
     whole.description = request.is_long() ? "integrate: two passes, in f64"
                                           : "integrate: one pass, in f64";
     return whole;

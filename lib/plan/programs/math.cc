@@ -57,42 +57,46 @@ program
 plan_reduction(const math_request& request, const std::string& name, const reduction& how)
 {
     const format_traits& format = traits(real_format(request.precision));
-    const division cuts(request.size);
-    const region_ptr partials =
-        cuts.segments > 1 ? scratch(cuts.segments * kernels::partial_bytes) : nullptr;
+    const division divided(request.size);
+    const region_ptr partials = divided.segments > 1
+                                    ? scratch(divided.segments * kernels::partial_bytes)
+                                    : nullptr;
 
     program whole(request);
-    const auto add_pass =
-        [&](const std::string& summing, const std::string& giving, std::size_t groups) {
-            add_vector_launch(
-                whole,
-                "reduce.h",
-                nest("reduce",
-                     format.name,
-                     how.gathered,
-                     "summing::" + summing,
-                     "giving::" + giving)
-                    .owning(vector_batch(whole, request.size))
-                    .owning({ partials, cuts.segments, cuts.length, cuts.lanes }),
-                groups,
-                vector_threads / cuts.lanes,
-                std::size_t{ vector_threads } * kernels::partial_bytes);
-        };
+    const auto add_pass = [&](const std::string& summing,
+                              const std::string& giving,
+                              std::size_t groups) {
+        add_vector_launch(
+            whole,
+            "reduce.h",
+            nest("reduce",
+                 format.name,
+                 how.gathered,
+                 "summing::" + summing,
+                 "giving::" + giving)
+                .owning(vector_slice(whole, request.size))
+                .owning({ partials, divided.segments, divided.length, divided.lanes }),
+            groups,
+            vector_threads / divided.lanes,
+            std::size_t{ vector_threads } * kernels::partial_bytes);
+    };
+    const bool sums = how.gathered.find("sum") != std::string::npos;
+    const std::string exactness = sums ? ", summed in f64" : "";
     const char* samples = request.inputs() == 2 ? "two_inputs" : "one_input";
-    if (cuts.segments == 1) {
-        whole.description = name + ": one pass, summed in f64";
+    if (divided.segments == 1) {
+        whole.description = name + ": one pass" + exactness;
         add_pass(samples, how.giving, 1);
         return whole;
     }
-    whole.description = name + ": two passes over " + std::to_string(cuts.segments) +
-                        " segments, summed in f64";
-    add_pass(samples, "partial", cuts.segments);
+    whole.description = name + ": two passes over " + std::to_string(divided.segments) +
+                        " segments" + exactness;
+    add_pass(samples, "partial", divided.segments);
     add_pass(
-        "partials", how.giving, request.op == math_op::normalize ? cuts.segments : 1);
+        "partials", how.giving, request.op == math_op::normalize ? divided.segments : 1);
     return whole;
 }
 
-/// For plan(), and as kernels::operations::function spells it.
+/// For plan(), and as kernels::formulas::function spells it.
 std::string kernel_name(const math_request& request)
 {
     static const std::map<math_op, const char*> names{
@@ -127,16 +131,16 @@ program plan_vector(const math_request& request)
         return plan_elementwise(
             request,
             "scale",
-            nest("operations::scale", format.name, real_name(format.is_double))
+            nest("formulas::scale", format.name, real_name(format.is_double))
                 .owning({ argument::setting("gain"), argument::setting("offset") }));
     }
     return plan_elementwise(
         request,
         "math",
-        nest("operations::math",
+        nest("formulas::math",
              format.name,
              real_name(format.is_double),
-             "operations::function::" + name)
+             "formulas::function::" + name)
             .owning({ name == "pow" ? argument::setting("exponent") : argument(0) }));
 }
 

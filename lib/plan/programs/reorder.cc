@@ -51,7 +51,7 @@ program plan_tiled(const reorder_request& request,
     add_vector_launch(whole,
                       "transpose.h",
                       nest("transpose", format.name, layout)
-                          .owning(vector_batch(whole, request.rows * request.columns)),
+                          .owning(vector_slice(whole, request.rows * request.columns)),
                       tiles_per_frame,
                       tile.frames,
                       tile.frames * tile.rows * (tile.columns | 1U) * format.bytes);
@@ -86,7 +86,7 @@ program plan_vector(const reorder_request& request)
     }
     return plan_elementwise(request,
                             "reverse",
-                            nest("operations::reverse", traits(format).name, bitwise)
+                            nest("formulas::reverse", traits(format).name, bitwise)
                                 .owning({ input_port(0), floor_log2(size) }));
 }
 

@@ -15,7 +15,7 @@ namespace gr::gpufft::plan {
 
 namespace {
 
-/// Long enough that a group's row is little traffic, and short enough that a small batch
+/// Long enough that a group's row is little traffic, and short enough that a small chunk
 /// still makes many groups and an f32 sum loses nothing.
 grouping groups_for(std::size_t size)
 {
@@ -84,23 +84,25 @@ rows_by_rule add_fused(program& whole,
         transform =
             nest("filtering", names.forward, names.backward).owning({ tables.filter });
     }
-    const grouping cuts = groups_for(request.size);
+    const grouping grouped = groups_for(request.size);
     rows_by_rule rows;
     std::vector<stage> totals;
     for (const std::string& rule : rules_for(request)) {
         const bool is_double = job.is_double || rule == "squares_of";
-        const group_rows& its = rows[rule] = rows_in_scratch(
-            cuts, is_double ? sample_format::rf64 : sample_format::rf32, request.bins());
+        const group_rows& its = rows[rule] =
+            rows_in_scratch(grouped,
+                            is_double ? sample_format::rf64 : sample_format::rf32,
+                            request.bins());
         totals.push_back(nest("group_total", rule, real_name(is_double), request.bins())
                              .owning({ its.groups, its.carried }));
     }
     const std::size_t bytes = job.in.sample_bytes;
     const measure hop_bytes = [=](const slice& now) { return now.hop * bytes; };
-    const measure groups = [=](const slice& now) { return cuts.groups(now); };
+    const measure groups = [=](const slice& now) { return grouped.groups(now); };
     launch made = names.launch_of(
         "spectrum_groups.h",
         nest("group_kernel", names.tile, source, transform, bytes * job.length, totals)
-            .owning(cuts.run())
+            .owning(grouped.run())
             .owning({ input_port(0), hop_bytes, groups }));
     made.cover(groups, names.choice.plan.lines);
     whole.launches.push_back(std::move(made));
@@ -142,11 +144,11 @@ stage trace_for(const spectrum_request& request,
     const bool is_power = kind != detector::kurtosis;
     stage sink = store_stage(
         request.is_double(),
-        { output_port(port), real_format(request.precision), request.results().count });
+        { output_port(port), real_format(request.precision), request.bins_out().count });
     if (request.db && is_power) {
         sink = nest("detected", sink, "level_detector");
     }
-    sink = sliced(sink, request.kept);
+    sink = cropped(sink, request.kept);
     if (request.one_sided && is_power) {
         sink = nest("doubled", sink, (request.size + 1) / 2);
     } else if (request.shift && !request.one_sided) {
@@ -175,7 +177,7 @@ stage trace_for(const spectrum_request& request,
 
 program plan_spectrum(route_planner& routes, const spectrum_request& request)
 {
-    const grouping fused_cuts = groups_for(request.size);
+    const grouping fused_groups = groups_for(request.size);
     axis_job job;
     job.length = request.size;
     job.is_double = request.is_double();
@@ -187,7 +189,7 @@ program plan_spectrum(route_planner& routes, const spectrum_request& request)
         static_cast<int>(rules.size() + (job.is_double ? 0 : rules.count("squares_of")));
     job.in = { bytes_of(request.input), request.size };
     job.out = { bytes_of(power_format(request)),
-                request.bins() / fused_cuts.most_frames };
+                request.bins() / fused_groups.most_frames };
 
     program whole(request);
     const auto fused = routes.transform(job);
@@ -198,7 +200,7 @@ program plan_spectrum(route_planner& routes, const spectrum_request& request)
     for (std::size_t port = 0; port < request.detectors.size(); ++port) {
         traces.push_back(trace_for(request, port, rows, fused.has_value()));
     }
-    add_averages(whole, fused ? fused_cuts : grouping{}, request.bins(), traces, true);
+    add_averages(whole, fused ? fused_groups : grouping{}, request.bins(), traces, true);
     return whole;
 }
 

@@ -97,7 +97,7 @@ public:
             if (d_request.scale != 1) {
                 sink = nest("scaled", sink).owning({ d_request.scale });
             }
-            sink = sliced(sink, d_request.kept);
+            sink = cropped(sink, d_request.kept);
         }
         wrap(sink, inverse, "store_conjugate");
         wrap(sink, !inverse && d_axis.shift, "shifted", d_size);

@@ -14,7 +14,7 @@ unsigned floor_log2(std::size_t value)
     return bits;
 }
 
-argument_list vector_batch(const program& whole, std::size_t size)
+argument_list vector_slice(const program& whole, std::size_t size)
 {
     const auto input = [&](std::size_t port) {
         return port < whole.framing.inputs.size() ? input_port(port) : nullptr;
@@ -39,7 +39,7 @@ void add_vector_launch(program& whole,
         (ports.inputs.empty() ? ports.outputs : ports.inputs).front().samples);
 }
 
-void add_elementwise(program& whole, const char* header, const stage& operation)
+void add_elementwise(program& whole, const char* header, const stage& formula)
 {
     const port_shape out = whole.framing.outputs.front();
     const port_shape in =
@@ -50,8 +50,8 @@ void add_elementwise(program& whole, const char* header, const stage& operation)
     const std::size_t packs = in.sample_bytes < out.sample_bytes ? 4 : 2;
     add_vector_launch(whole,
                       header,
-                      nest("elementwise", operation, width, packs)
-                          .owning(vector_batch(whole, out.samples)),
+                      nest("elementwise", formula, width, packs)
+                          .owning(vector_slice(whole, out.samples)),
                       out.samples,
                       vector_threads * width * packs);
 }

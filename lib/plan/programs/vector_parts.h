@@ -14,8 +14,8 @@ constexpr int vector_threads = kernels::vector_threads;
 
 unsigned floor_log2(std::size_t value);
 
-/// kernels::vector_batch, for the program's ports and frames of this size.
-argument_list vector_batch(const program& whole, std::size_t size);
+/// kernels::vector_slice, for the program's ports and frames of this size.
+argument_list vector_slice(const program& whole, std::size_t size);
 
 /// Appends a launch with a block for every 'per_block' things, of 'per_frame' in a frame.
 void add_vector_launch(program& whole,
@@ -25,17 +25,17 @@ void add_vector_launch(program& whole,
                        std::size_t per_block,
                        std::size_t shared_bytes = 0);
 
-/// For any operation in 'header' that kernels::elementwise can run.
-void add_elementwise(program& whole, const char* header, const stage& operation);
+/// For any formula in 'header' that kernels::elementwise can run.
+void add_elementwise(program& whole, const char* header, const stage& formula);
 
 template <class Request>
 program plan_elementwise(const Request& request,
                          const char* name,
-                         const stage& operation,
-                         const char* header = "elementwise_operations.h")
+                         const stage& formula,
+                         const char* header = "formulas.h")
 {
     program whole(request);
-    add_elementwise(whole, header, operation);
+    add_elementwise(whole, header, formula);
     whole.description = std::string(name) + ": one elementwise pass";
     return whole;
 }

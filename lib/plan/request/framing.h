@@ -52,12 +52,14 @@ struct framing {
     std::size_t lead = 0;
     /// Samples at the end of each tick that are never read. The last tick may lack them.
     std::size_t padding = 0;
-    /// Ticks that a batch needs to be efficient, where that is more than a frame.
+    /// Ticks that a chunk needs to be efficient, where that is more than a frame.
     std::size_t efficient_length = 0;
     /// The inputs are the two parts of one complex stream.
     bool is_split = false;
     /// The kernels read a little at a time, and would wait for the link each time.
     bool reads_piecemeal = false;
+    /// A frame costs about as much as its hop, and not as its length.
+    bool frames_share_work = false;
     /// Samples a second, if a block was told; else 0.
     double sample_rate = 0;
 

@@ -132,7 +132,8 @@ framing filter_request::framing() const
         ports(1, format, 1), ports(1, format, 1), taps.size() - 1 + decimation, decimation
     };
     cuts.lead = taps.size() - 1;
-    // Each batch ends in a part-filled FFT block, so it should hold several of them.
+    cuts.frames_share_work = true;
+    // Each chunk ends in a part-filled FFT block, so it should hold several of them.
     cuts.efficient_length = 16 * taps.size();
     return cuts;
 }
@@ -166,7 +167,7 @@ std::size_t math_request::inputs() const
                : 1;
 }
 
-std::size_t math_request::results() const
+std::size_t math_request::numbers_out() const
 {
     const bool gives_one = op == math_op::length || op == math_op::dot ||
                            op == math_op::sum || op == math_op::mean ||
@@ -177,7 +178,7 @@ std::size_t math_request::results() const
 framing math_request::framing() const
 {
     return { ports(inputs(), real_format(precision), size),
-             ports(1, real_format(precision), results()) };
+             ports(1, real_format(precision), numbers_out()) };
 }
 
 settings math_request::settings() const
@@ -199,7 +200,7 @@ bool spectrum_request::is_double() const
 framing spectrum_request::framing() const
 {
     plan::framing cuts{ ports(1, input, 1),
-                        ports(detectors.size(), real_format(precision), results().count),
+                        ports(detectors.size(), real_format(precision), bins_out().count),
                         window.size(),
                         hop,
                         average };

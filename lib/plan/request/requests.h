@@ -156,7 +156,7 @@ struct math_request {
     double offset = 0;
 
     std::size_t inputs() const;
-    std::size_t results() const; ///< Numbers that a frame gives.
+    std::size_t numbers_out() const;
     bool squares() const { return op == math_op::pow && exponent == 2; }
     plan::framing framing() const;
     plan::settings settings() const;
@@ -191,7 +191,7 @@ struct spectrum_request {
 
     bool is_double() const;
     std::size_t bins() const { return one_sided ? size / 2 + 1 : size; }
-    kept_bins results() const { return kept.value_or(kept_bins{ 0, bins() }); }
+    kept_bins bins_out() const { return kept.value_or(kept_bins{ 0, bins() }); }
     plan::framing framing() const;
     plan::settings settings() const;
 };

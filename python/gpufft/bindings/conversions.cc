@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "conversions.h"
 
+#include "plan/large_vector.h"
 #include "plan/request/requests.h"
 
 #include <pybind11/numpy.h>
@@ -174,7 +175,7 @@ template <class Number>
 std::vector<Number> to_numbers(const char* name, argument value)
 {
     const py::array given = to_array(name, value, !std::is_floating_point_v<Number>);
-    std::vector<Number> numbers(static_cast<std::size_t>(given.size()));
+    auto numbers = plan::zeros<Number>(static_cast<std::size_t>(given.size()));
     // With a base, this is a view: NumPy converts straight into the vector.
     const py::array_t<Number> view(given.size(), numbers.data(), py::none());
     view[py::ellipsis()] = given;
@@ -223,8 +224,11 @@ bin_range to_bin_range(const char* name, argument value)
     if (py::len(value) != 2) {
         wrong_value(name, value, "two integers, (start, stop)");
     }
-    const auto ends = each(to_integer<std::ptrdiff_t>, name, value);
-    return { ends.at(0), ends.at(1) };
+    const auto end = [&](int which, std::ptrdiff_t if_none) {
+        const py::object given = value[py::int_(which)];
+        return given.is_none() ? if_none : to_integer<std::ptrdiff_t>(name, given);
+    };
+    return { end(0, 0), end(1, end_of_bins) };
 }
 
 std::vector<std::string> to_keys(const char* name, argument value)

@@ -33,12 +33,13 @@ def half_spectrum(size: Any, axes: Any) -> int:
 def kept_bins(count: Any, bins: Any) -> int:
     """How many of a frame's bins come out."""
     every = range(math.prod(_lengths(count)))
-    return len(every if bins is None else every[slice(*_lengths(bins))])
+    return len(every if bins is None else every[slice(*bins)])
 
 
 def bins_are_within(count: Any, bins: Any) -> bool:
     most = math.prod(_lengths(count))
-    return bins is None or (max(map(abs, bins)) <= most and kept_bins(count, bins) > 0)
+    ends = [] if bins is None else [end for end in bins if end is not None]
+    return all(abs(end) <= most for end in ends) and kept_bins(count, bins) > 0
 
 
 def rows(reference: Any) -> int:

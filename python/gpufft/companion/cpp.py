@@ -64,8 +64,16 @@ def shape(parameter: Any) -> str:
 
 
 def edges(band: Any) -> str:
-    """The two ends of a band or a range, as arguments."""
+    """A band's two frequencies, as arguments."""
     return "" if band() is None else ", ".join(_terms(band))
+
+
+def bin_range(bins: Any) -> str:
+    """Its two ends, as arguments."""
+    if bins() is None or None not in bins():
+        return edges(bins)
+    start, stop = bins()
+    return f"{start or 0}, {'gpufft::end_of_bins' if stop is None else stop}"
 
 
 def vector(parameter: Any, element: str) -> str:

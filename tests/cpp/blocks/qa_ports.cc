@@ -25,7 +25,7 @@ public:
         : d_engine(owner), d_cuts(std::move(cuts))
     {}
 
-    void run(const engine::batch& work) override
+    void run(const engine::chunk& work) override
     {
         for (std::size_t port = 0; port < work.outputs.size(); ++port) {
             d_engine.copy(work.outputs[port],

@@ -20,7 +20,7 @@ template <class Real>
 numbers with_typed_ports(device::device* gpu,
                          device::stream* stream,
                          const port_data& data,
-                         const std::function<void(const engine::batch&)>& work)
+                         const std::function<void(const engine::chunk&)>& work)
 {
     std::vector<std::vector<Real>> host;
     host.reserve(data.inputs.size() + data.outputs);
@@ -30,7 +30,7 @@ numbers with_typed_ports(device::device* gpu,
     host.resize(host.size() + data.outputs, std::vector<Real>(data.output_numbers, NAN));
 
     std::vector<std::unique_ptr<device::memory>> mirrors;
-    engine::batch ports;
+    engine::chunk ports;
     for (std::size_t i = 0; i < host.size(); ++i) {
         Real* address = host[i].data();
         if (gpu != nullptr) {
@@ -91,7 +91,7 @@ double error_bound(std::size_t points, bool is_double)
 numbers with_ports(device::device* gpu,
                    device::stream* stream,
                    const port_data& data,
-                   const std::function<void(const engine::batch&)>& work)
+                   const std::function<void(const engine::chunk&)>& work)
 {
     return data.is_double ? with_typed_ports<double>(gpu, stream, data, work)
                           : with_typed_ports<float>(gpu, stream, data, work);

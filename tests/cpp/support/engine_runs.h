@@ -33,11 +33,11 @@ struct port_data {
 numbers with_ports(device::device* gpu,
                    device::stream* stream,
                    const port_data& data,
-                   const std::function<void(const engine::batch&)>& work);
+                   const std::function<void(const engine::chunk&)>& work);
 
-/// The same batch, with every port moved on.
-inline engine::batch
-advanced(engine::batch work, std::size_t input_bytes, std::size_t output_bytes)
+/// The same chunk, with every port moved on.
+inline engine::chunk
+advanced(engine::chunk work, std::size_t input_bytes, std::size_t output_bytes)
 {
     for (const void*& input : work.inputs) {
         input = static_cast<const char*>(input) + input_bytes;

@@ -8,7 +8,7 @@ namespace gr::gpufft::kernels {
 
 /// The frames that a vector operation takes and gives. A port that it lacks is null.
 template <class Input, class Output = Input>
-struct vector_batch {
+struct vector_slice {
     const Input* a;
     const Input* b;
     Output* output;

@@ -19,16 +19,16 @@ struct stretch {
 
 /// Puts one port's items where kernels find them in one piece: in the ring's mirror where
 /// it can, and otherwise in the chunk's slot. A few items just stay in pinned memory.
-class lane
+class courier
 {
 public:
     /// 'most_in_chunk' counts ticks or results. 'may_map': whether a few items may stay
     /// on the host.
-    lane(device::device& gpu,
-         const port& shape,
-         std::size_t most_in_chunk,
-         std::size_t depth,
-         bool may_map);
+    courier(device::device& gpu,
+            const port& shape,
+            std::size_t most_in_chunk,
+            std::size_t depth,
+            bool may_map);
 
     void open(edge way);
     /// Only once the device has finished with it.
@@ -53,17 +53,17 @@ public:
     void deliver(const stretch& part, void* ring) const;
 
 private:
-    struct staging {
+    struct bounce {
         pages memory;
         std::unique_ptr<device::pinning> pinning; ///< Null if this too was refused.
 
-        staging(device::device& gpu, std::size_t bytes);
+        bounce(device::device& gpu, std::size_t bytes);
     };
 
-    bool is_staged() const { return d_edge.through_host && !d_edge.pin; }
+    bool is_bounced() const { return d_edge.through_host && !d_edge.pin; }
     bool stays_on_host(std::size_t items) const;
     char* pinned_start() const;
-    char* staged(const stretch& part) const;
+    char* bounced(const stretch& part) const;
     char* in_slot(const stretch& part) const;
     char* in_mirror(std::uint64_t item) const;
     std::size_t items_before_wrap(const stretch& part) const;
@@ -76,7 +76,7 @@ private:
     std::size_t d_depth;
     bool d_may_map;
     std::unique_ptr<device::memory> d_slots;
-    std::unique_ptr<staging> d_staging;
+    std::unique_ptr<bounce> d_bounce;
     edge d_edge;
     char* d_mapped_start = nullptr; ///< pinned_start() as kernels see it, if they can.
 };

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "stream/lane.h"
+#include "stream/courier.h"
 
 #include "plan/factors.h"
 
@@ -15,15 +15,15 @@ constexpr std::size_t most_mapped_bytes = 128 << 10;
 
 } // namespace
 
-lane::staging::staging(device::device& gpu, std::size_t bytes)
+courier::bounce::bounce(device::device& gpu, std::size_t bytes)
     : memory(bytes), pinning(gpu.pin(memory.data(), memory.bytes()))
 {}
 
-lane::lane(device::device& gpu,
-           const port& shape,
-           std::size_t most_in_chunk,
-           std::size_t depth,
-           bool may_map)
+courier::courier(device::device& gpu,
+                 const port& shape,
+                 std::size_t most_in_chunk,
+                 std::size_t depth,
+                 bool may_map)
     : d_gpu(&gpu),
       d_item_bytes(shape.is_counted ? shape.bytes : shape.item_bytes),
       d_slot_bytes(plan::round_up(most_in_chunk * shape.bytes, slot_alignment)),
@@ -32,63 +32,63 @@ lane::lane(device::device& gpu,
       d_slots(gpu.allocate(depth * d_slot_bytes))
 {}
 
-void lane::open(edge way)
+void courier::open(edge way)
 {
     d_edge = std::move(way);
-    if (is_staged() && !d_staging) {
-        d_staging = std::make_unique<staging>(*d_gpu, d_depth * d_slot_bytes);
+    if (is_bounced() && !d_bounce) {
+        d_bounce = std::make_unique<bounce>(*d_gpu, d_depth * d_slot_bytes);
     }
     const bool maps = d_may_map && !d_edge.resident && pinned_start() != nullptr;
     d_mapped_start = maps ? static_cast<char*>(d_gpu->map(pinned_start())) : nullptr;
 }
 
-std::size_t lane::link_bytes(std::size_t items) const
+std::size_t courier::link_bytes(std::size_t items) const
 {
     return d_edge.through_host ? items * d_item_bytes : 0;
 }
 
-std::size_t lane::copied_bytes(std::size_t items) const
+std::size_t courier::copied_bytes(std::size_t items) const
 {
     return stays_on_host(items) ? 0 : link_bytes(items);
 }
 
-bool lane::stays_on_host(std::size_t items) const
+bool courier::stays_on_host(std::size_t items) const
 {
     return d_mapped_start != nullptr && link_bytes(items) <= most_mapped_bytes;
 }
 
-char* lane::pinned_start() const
+char* courier::pinned_start() const
 {
-    if (is_staged()) {
-        return d_staging->pinning ? d_staging->memory.data() : nullptr;
+    if (is_bounced()) {
+        return d_bounce->pinning ? d_bounce->memory.data() : nullptr;
     }
     return static_cast<char*>(d_edge.pin.get());
 }
 
-char* lane::staged(const stretch& part) const
+char* courier::bounced(const stretch& part) const
 {
-    return d_staging->memory.data() + part.slot * d_slot_bytes;
+    return d_bounce->memory.data() + part.slot * d_slot_bytes;
 }
 
-char* lane::in_slot(const stretch& part) const
+char* courier::in_slot(const stretch& part) const
 {
     return static_cast<char*>(d_slots->data()) + part.slot * d_slot_bytes;
 }
 
-char* lane::in_mirror(std::uint64_t item) const
+char* courier::in_mirror(std::uint64_t item) const
 {
     const mirror& ring = *d_edge.resident;
     return static_cast<char*>(ring.memory->data()) + item % ring.items * d_item_bytes;
 }
 
-std::size_t lane::items_before_wrap(const stretch& part) const
+std::size_t courier::items_before_wrap(const stretch& part) const
 {
     return d_edge.resident->items - part.first % d_edge.resident->items;
 }
 
 /// Calls copy(in the slot, in the mirror, bytes) for each half of a stretch that wraps.
 template <class Copy>
-void lane::across_wrap(const stretch& part, const Copy& copy) const
+void courier::across_wrap(const stretch& part, const Copy& copy) const
 {
     if (d_edge.resident && part.items > items_before_wrap(part)) {
         const std::size_t head = items_before_wrap(part) * d_item_bytes;
@@ -97,48 +97,48 @@ void lane::across_wrap(const stretch& part, const Copy& copy) const
     }
 }
 
-void* lane::on_device(const stretch& part, const void* ring) const
+void* courier::on_device(const stretch& part, const void* ring) const
 {
     if (stays_on_host(part.items)) {
         const char* const first =
-            is_staged() ? staged(part) : static_cast<const char*>(ring);
+            is_bounced() ? bounced(part) : static_cast<const char*>(ring);
         return d_mapped_start + (first - pinned_start());
     }
     const bool in_place = d_edge.resident && part.items <= items_before_wrap(part);
     return in_place ? in_mirror(part.first) : in_slot(part);
 }
 
-void lane::fetch(const stretch& part,
-                 const void* ring,
-                 device::stream& link,
-                 device::stream& compute)
+void courier::fetch(const stretch& part,
+                    const void* ring,
+                    device::stream& link,
+                    device::stream& compute)
 {
     across_wrap(part, [&](char* slot, const char* resident, std::size_t bytes) {
         compute.copy(slot, resident, bytes);
     });
     const void* const source =
-        is_staged() ? std::memcpy(staged(part), ring, link_bytes(part.items)) : ring;
+        is_bounced() ? std::memcpy(bounced(part), ring, link_bytes(part.items)) : ring;
     link.upload(in_slot(part), source, copied_bytes(part.items));
 }
 
-void lane::share(const stretch& part, device::stream& compute) const
+void courier::share(const stretch& part, device::stream& compute) const
 {
     across_wrap(part, [&](const char* slot, char* resident, std::size_t bytes) {
         compute.copy(resident, slot, bytes);
     });
 }
 
-void lane::send(const stretch& part, void* ring, device::stream& link) const
+void courier::send(const stretch& part, void* ring, device::stream& link) const
 {
-    link.download(is_staged() ? staged(part) : ring,
+    link.download(is_bounced() ? bounced(part) : ring,
                   on_device(part, ring),
                   copied_bytes(part.items));
 }
 
-void lane::deliver(const stretch& part, void* ring) const
+void courier::deliver(const stretch& part, void* ring) const
 {
-    if (is_staged()) {
-        std::memcpy(ring, staged(part), link_bytes(part.items));
+    if (is_bounced()) {
+        std::memcpy(ring, bounced(part), link_bytes(part.items));
     }
 }
 

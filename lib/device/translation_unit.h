@@ -8,7 +8,7 @@
 namespace gr::gpufft::device {
 
 /// The text that instantiates a kernel, with the headers that it reaches and no others.
-backend::program make_program(const kernel_spec& spec);
+backend::translation_unit make_translation_unit(const kernel_spec& spec);
 
 /// Compiles, and names the kernel in an error.
 backend::binary

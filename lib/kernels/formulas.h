@@ -7,7 +7,7 @@
 #include "reverse_bits.h"
 
 /// What the elementwise kernel can compute.
-namespace gr::gpufft::kernels::operations {
+namespace gr::gpufft::kernels::formulas {
 
 template <int Inputs, class Input, class Output = Input>
 struct signature {
@@ -184,4 +184,4 @@ struct math : signature<Function >= function::add ? 2 : 1, Sample> {
     }
 };
 
-} // namespace gr::gpufft::kernels::operations
+} // namespace gr::gpufft::kernels::formulas

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "device/program.h"
+#include "device/translation_unit.h"
 
 #include <string_view>
 
@@ -22,30 +22,30 @@ void add_includes(const std::string& text, header_map& headers)
 
 } // namespace
 
-backend::program make_program(const kernel_spec& spec)
+backend::translation_unit make_translation_unit(const kernel_spec& spec)
 {
-    backend::program program;
-    program.source =
-        "#include \"" + spec.header + "\"\n" + "namespace gr::gpufft::kernels {\n" +
-        "using entry_kernel = " + spec.type + ";\n" +
-        "constexpr int entry_threads = " + std::to_string(spec.threads) +
-        ", entry_blocks = " + std::to_string(spec.resident_blocks) + ";\n}\n";
+    backend::translation_unit unit;
+    unit.source = "#include \"" + spec.header + "\"\n" +
+                  "namespace gr::gpufft::kernels {\n" +
+                  "using entry_kernel = " + spec.type + ";\n" +
+                  "constexpr int entry_threads = " + std::to_string(spec.threads) +
+                  ", entry_blocks = " + std::to_string(spec.resident_blocks) + ";\n}\n";
     if (spec.cluster_blocks > 1)
-        program.source +=
+        unit.source +=
             "#define GPUFFT_CLUSTER_BLOCKS " + std::to_string(spec.cluster_blocks) + "\n";
-    program.source += "#include \"entry.h\"\n";
-    program.headers = spec.own_headers;
+    unit.source += "#include \"entry.h\"\n";
+    unit.headers = spec.own_headers;
     for (const auto& header : spec.own_headers)
-        add_includes(header.second, program.headers);
-    add_includes(program.source, program.headers);
-    return program;
+        add_includes(header.second, unit.headers);
+    add_includes(unit.source, unit.headers);
+    return unit;
 }
 
 backend::binary
 compile(backend::compiler& compiler, const kernel_spec& spec, const std::string& target)
 {
     try {
-        return compiler.compile(make_program(spec), target);
+        return compiler.compile(make_translation_unit(spec), target);
     } catch (const error& failure) {
         throw error("compiling " + spec.type + " for " + target +
                     " failed: " + failure.what());
