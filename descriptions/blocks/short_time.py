@@ -34,7 +34,7 @@ STFT = Block(
         SIZE,
         HOP,
         WINDOW.but(
-            help=WINDOW.help + " One several times as long makes a polyphase filter bank.",
+            help=WINDOW.help + " A multiple of {size} makes a polyphase filter bank.",
             checks=["window_is_shorter_than_size_or_a_multiple(window, size)"],
         ),
         INPUT,

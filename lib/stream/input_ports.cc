@@ -70,7 +70,7 @@ void input_ports::collect_tags(std::size_t ticks)
         for (tag_t& tag : found) {
             const std::uint64_t tick = d_first_tick + tag.offset / items;
             tag.offset %= items;
-            ports[port].push_back({ std::move(tag), tick });
+            ports[port].push_back({ tag, tick });
         }
     }
     d_tags.push(ports, d_ports.is_split);

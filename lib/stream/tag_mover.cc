@@ -72,7 +72,7 @@ tag_mover::move(std::vector<ticked_tag> tags, const framer& frames, const cut& c
         for (ticked_tag& next : due) {
             const bool is_rate = d_keeps_time && rate_in(next.tag) != 0;
             next.tag.offset = d_keeps_items ? next.tag.offset : 0;
-            placed.push_back({ std::move(next.tag),
+            placed.push_back({ next.tag,
                                result,
                                is_rate ? ticks * static_cast<double>(d_tick_items) : 0 });
         }

@@ -2,6 +2,7 @@
 #include "stream/tag_queue.h"
 
 #include <algorithm>
+#include <list>
 #include <tuple>
 
 namespace gr::gpufft::stream {
@@ -25,7 +26,7 @@ bool holds(const std::vector<ticked_tag>& sorted, const ticked_tag& wanted)
 
 void tag_queue::push(const std::vector<std::vector<ticked_tag>>& ports, bool once)
 {
-    std::vector<ticked_tag> merged;
+    std::list<ticked_tag> merged;
     for (const std::vector<ticked_tag>& port : ports) {
         const bool may_repeat = once && &port != &ports.front();
         std::copy_if(port.begin(),
@@ -35,7 +36,7 @@ void tag_queue::push(const std::vector<std::vector<ticked_tag>>& ports, bool onc
                          return !may_repeat || !holds(ports.front(), next);
                      });
     }
-    std::stable_sort(merged.begin(), merged.end(), is_earlier);
+    merged.sort(is_earlier); // Stable.
     std::move(merged.begin(), merged.end(), std::back_inserter(d_waiting));
 }
 

@@ -148,7 +148,7 @@ double check_chain(device::device& gpu, const std::vector<std::size_t>& shape)
 /// Feeds the averager in random pieces of at most 'longest' frames.
 void feed(engine::processor& averager,
           const plan::spectrum_request& request,
-          engine::chunk ports,
+          const engine::chunk& ports,
           std::size_t total,
           std::size_t longest)
 {

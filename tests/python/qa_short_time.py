@@ -106,7 +106,8 @@ class qa_short_time:
     def test_a_nan_spoils_only_the_frames_that_hold_it(self):
         samples = support.noise(np.random.default_rng(0), 1000)
         samples[500] = np.nan
-        blocks = [make(64, 16, device=self.device) for make in (gpufft.stft, gpufft.istft)]
+        blocks = [make(64, 16, device=self.device)
+                  for make in (gpufft.stft, gpufft.istft)]
         spoilt = np.flatnonzero(np.isnan(Chain(*blocks).run(samples).values()))
         np.testing.assert_array_equal(spoilt, np.arange(448, 496 + 64))
 

@@ -112,10 +112,11 @@ class qa_vector_operations:
         self.check_references(139, 2, False, "complex", "f64")
         self.check_references(40_000, 3, True, "complex", "f32")
         for rng in support.random_cases(self.device, 60):
-            self.check_references(support.log_uniform(rng, 1, 2000),
-                                  support.log_uniform(rng, 1, 30), support.coin(rng),
-                                  support.pick(rng, "complex", "magnitude", "power", "db"),
-                                  support.pick(rng, *PRECISIONS))
+            self.check_references(
+                support.log_uniform(rng, 1, 2000), support.log_uniform(rng, 1, 30),
+                support.coin(rng),
+                support.pick(rng, "complex", "magnitude", "power", "db"),
+                support.pick(rng, *PRECISIONS))
 
     def test_convert_gives_each_part(self):
         parts = {"real": np.real, "imag": np.imag, "magnitude": np.abs,

@@ -150,8 +150,10 @@ void executor::require_room() const
 std::unique_ptr<device::memory> executor::upload(const plan::region& table,
                                                  const plan::settings& live) const
 {
-    const plan::table_bytes bytes = table.contents(live);
-    return upload_table(d_gpu, bytes.data(), bytes.size());
+    plan::table_bytes bytes = table.contents(live);
+    auto uploaded = upload_table(d_gpu, bytes.data(), bytes.size());
+    plan::recycle(std::move(bytes));
+    return uploaded;
 }
 
 update executor::prepare(const std::string& name, const plan::settings& all)

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "plan/large_vector.h"
+
 #include <complex>
 #include <initializer_list>
 #include <memory>
@@ -16,7 +18,10 @@ public:
     values() : values(std::vector<T>{}) {}
     values(std::initializer_list<T> all) : values(std::vector<T>(all)) {}
     values(std::vector<T> all)
-        : d_all(std::make_shared<const std::vector<T>>(std::move(all)))
+        : d_all(new std::vector<T>(std::move(all)), [](std::vector<T>* last) {
+              recycle(std::move(*last));
+              delete last;
+          })
     {}
 
     const std::vector<T>& all() const { return *d_all; }

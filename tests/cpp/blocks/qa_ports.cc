@@ -199,10 +199,9 @@ class qa_ports : public CppUnit::TestFixture
             graph->run();
             CPPUNIT_ASSERT_EQUAL(0, ours->output_signature()->max_streams());
             CPPUNIT_ASSERT_EQUAL(std::uint64_t{ ticks }, ours->nitems_read(0));
-            std::vector<std::uint64_t> numbers;
-            for (std::size_t i = 0; i < static_cast<std::size_t>(inbox->num_messages());
-                 ++i) {
-                numbers.push_back(pmt::to_uint64(inbox->get_message(i)));
+            std::vector<std::uint64_t> numbers(inbox->num_messages());
+            for (std::size_t i = 0; i < numbers.size(); ++i) {
+                numbers[i] = pmt::to_uint64(inbox->get_message(i));
             }
             // The inbox may end with some of them still in its queue.
             while (const pmt::pmt_t left =

@@ -90,7 +90,7 @@ def reduction_checks() -> Iterator[Check]:
     for part, expect in parts.items():
         make = partial(gpufft.convert, 100, "cf32", "rf32", part)
         yield on_noise(f"convert to {part}", make, (100,), expect, "cf32 rf32")
-    functions: dict[Any, Callable[..., Array]] = {
+    functions: dict[Any, Callable[..., Any]] = {
         "sum": partial(np.sum, axis=1),
         "mean": partial(np.mean, axis=1),
         "max": partial(np.max, axis=1),
