@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Spectra of recordings, and checks of this machine's gr-gpufft."""
+"""Spectra of recordings, converted flowgraphs, and checks of this machine's gr-gpufft."""
 
 import argparse
 import errno
