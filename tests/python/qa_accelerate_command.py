@@ -132,6 +132,14 @@ class qa_accelerate_command(AccelerateTest):
             with self.subTest(why):
                 self.assert_left(sketch, name, why)
 
+    def test_a_window_under_a_widget_makes_a_drop_in(self):
+        sketch = Sketch()
+        sketch.blocks.append(companion.entry("knob", "variable_qtgui_chooser", value=8))
+        name = sketch.add("fft_vxx", fft_size="knob", window="window.hann(knob)")
+        new, report = self.accelerate(sketch)
+        self.assertEqual(by_name(new)[name]["id"], "gpufft_fft_vxx")
+        self.assertIn("knob changes its window", report)
+
     def test_buffers(self):
         sketch = Sketch()
         source = sketch.source("complex")

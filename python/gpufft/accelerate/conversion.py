@@ -28,7 +28,9 @@ def convert(document: Document, even_losing: bool = False) -> tuple[Document, li
         _replace(graph, block, row)
     fusing.fuse(graph, report)
     buffers.enlarge(graph, report)
-    if chosen:
+    options = document["options"].get("parameters")
+    is_cpp = isinstance(options, dict) and options.get("output_language") == "cpp"
+    if chosen and not is_cpp:  # Companion refuses an Import block there.
         _keep_imports(graph, report)
     return graph.to_document(), report.lines(graph)
 

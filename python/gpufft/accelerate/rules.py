@@ -13,6 +13,7 @@ TRANSFORMS = ("fft_vxx", "logpwrfft_x", "fft_filter_xxx")
 #: Parameters that our block follows while running, and the stock block reads only once.
 READ_ONCE = {
     "fft_vxx": ("window",),
+    "logpwrfft_x": ("frame_rate",),
     "blocks_integrate_xx": ("decim",),
     "blocks_nlog10_ff": ("n", "k"),
 }
