@@ -58,6 +58,10 @@ class Trials(gr_unittest.TestCase):
             self.assertGreater(scene.errors(wrong, 1).max(), burst_scene.FRAMES_BOUND)
         self.assertGreater(scene.errors(right, 2).max(), burst_scene.FRAMES_BOUND)
 
+    def test_a_row_of_bursts_shows_its_rate(self):
+        row = dict(work="bursts", size="64", rate=9.5, rate_spread=0, plan="any")
+        self.assertIn("9.5 ~0.0% Gsample/s", table._describe(row))
+
     @mock.patch.dict(os.environ)
     @mock.patch.dict(sys.modules, PyQt5=None)
     def test_without_qt_the_row_says_so(self):

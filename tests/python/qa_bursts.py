@@ -4,6 +4,7 @@
 import numpy as np
 import pmt
 from gnuradio import analog, blocks, gpufft, gr, gr_unittest
+from gnuradio.gpufft.commands.bench.trials.burst_scene import BurstScene
 
 import burst_scenes
 import support
@@ -64,6 +65,13 @@ class bursts:
             stray += strays(placed, found)
         self.assertGreaterEqual(exact / truths, 0.97)
         self.assertEqual(stray, [])
+
+    def test_a_wide_burst_that_ends_just_within_a_strip_is_one_report(self):
+        size = 4096
+        air = support.decode(np.frombuffer(BurstScene(size, 512).stored, "i2"), "ci16")
+        for start in range(3 * size, 4 * size, size // 8):
+            found = self.listener(size).run(air[start:120 * size])
+            self.assertEqual(len(found), 3, found)
 
     def test_noise_alone_gives_nothing(self):
         count = 10**7 if "emu" in self.device else 10**9

@@ -180,7 +180,7 @@ void burst_tracker::join_brief_to_lasting()
     sweep_up();
 }
 
-/// Those that came with an edge of something far stronger.
+/// Those that came with an edge of something far stronger, or were cut off from it.
 void burst_tracker::drop_clicks(std::int64_t before_row)
 {
     constexpr int rows_kept = 4 * strip_rows;
@@ -188,7 +188,11 @@ void burst_tracker::drop_clicks(std::int64_t before_row)
     const auto at_edge = [&](std::int64_t row) -> double& {
         return strongest[std::clamp<std::int64_t>(d_rows - row, 0, rows_kept)];
     };
+    std::vector<const track*> lasting;
     for (const track& each : d_tracks) {
+        if (each.is_lasting) {
+            lasting.push_back(&each);
+        }
         for (const std::int64_t row : { each.first_row, each.last_row }) {
             at_edge(row) = std::max(at_edge(row), each.excess_a_row());
         }
@@ -198,6 +202,10 @@ void burst_tracker::drop_clicks(std::int64_t before_row)
             for (int offset = -edge_rows; offset <= edge_rows; ++offset) {
                 each.is_gone |= at_edge(each.last_row + offset) > 4 * each.excess;
             }
+            each.is_gone |=
+                std::any_of(lasting.begin(), lasting.end(), [&](const track* whole) {
+                    return is_cut_off(each, *whole);
+                });
         }
     }
     sweep_up();

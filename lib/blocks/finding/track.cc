@@ -25,6 +25,12 @@ int bins_between(bin_span a, bin_span b)
     return std::max(a.first - b.last, b.first - a.last) - 1;
 }
 
+bool lies_within(bin_span part, bin_span whole)
+{
+    constexpr int main_lobe = 2;
+    return part.first >= whole.first - main_lobe && part.last <= whole.last + main_lobe;
+}
+
 std::int64_t rows_between(const track& a, const track& b)
 {
     return std::max(a.first_row - b.last_row, b.first_row - a.last_row) - 1;
@@ -52,12 +58,18 @@ bool are_one(const track& a, const track& b)
 bool owns(const track& lasting, const track& brief)
 {
     const std::int64_t gap = rows_between(lasting, brief);
-    if (brief.bins.first >= lasting.reach.first - 2 &&
-        brief.bins.last <= lasting.reach.last + 2) {
+    if (lies_within(brief.bins, lasting.reach)) {
         return gap <= most_gap_in(lasting);
     }
     return gap <= edge_rows && (brief.excess < 8 * lasting.excess_a_row() ||
                                 brief.bins.width() < lasting.bins.width());
+}
+
+bool is_cut_off(const track& brief, const track& lasting)
+{
+    return rows_between(brief, lasting) <= edge_rows &&
+           lies_within(brief.bins, lasting.bins) &&
+           brief.bins.width() < lasting.bins.width();
 }
 
 bool is_skirt(const track& weak, const track& strong, double threshold)

@@ -47,6 +47,9 @@ bool are_one(const track& a, const track& b);
 /// Its own fades and ends, and what is too small to be more than their clicks.
 bool owns(const track& lasting, const track& brief);
 
+/// A wide burst's end can pass for a step of the gain, whose rows are left out of brief
+/// sightings. That cuts off its outermost row, in pieces.
+bool is_cut_off(const track& brief, const track& lasting);
 /// Where a strong burst's skirts only just pass the threshold, they come and go.
 bool is_skirt(const track& weak, const track& strong, double threshold);
 /// For two that have ended together.

@@ -101,7 +101,7 @@ def _delay(row: Row, key: str) -> str:
 
 
 def _describe(row: Row) -> str:
-    if "plan" in row:
+    if "plan" in row and "rate" not in row:
         return _describe_kernel(row)
     text = ""
     if "skipped" in row:
