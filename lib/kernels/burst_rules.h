@@ -47,18 +47,22 @@ struct band_levels {
             return false;
         }
         const float low = at(row) / static_cast<float>(least_rise);
+        const auto is_high = [&](long long next) {
+            return next >= end || (next >= 0 && !(at(next) < low));
+        };
+        // Several rows are fetched at once, as a device would wait for each in turn.
+        constexpr int at_once = (lasting_rows - 1) / 7;
         int run = 1;
-        for (long long next = row + 1; run < lasting_rows; ++next, ++run) {
-            if (next < end && at(next) < low) {
-                break;
+        for (int way = 1; way >= -1; way -= 2) {
+            long long next = row;
+            for (bool goes_on = true; goes_on && run < lasting_rows;) {
+                for (int turn = 0; turn < at_once; ++turn) {
+                    goes_on &= is_high(next += way);
+                    run += goes_on ? 1 : 0;
+                }
             }
         }
-        for (long long next = row - 1; run < lasting_rows; --next, ++run) {
-            if (next < 0 || at(next) < low) {
-                break;
-            }
-        }
-        return run == lasting_rows;
+        return run >= lasting_rows;
     }
 
     constexpr bool is_at_step(long long row) const
@@ -154,6 +158,11 @@ public:
     constexpr strip_floor
     follow(const strip_mean& next, float gain, float threshold, int longest)
     {
+        const bool may_have_ended = next.power * threshold < at_most(d_first, d_earlier);
+        if ((gain == 1) & next.is_sure() & (d_age >= settled_age) & (d_held <= longest) &
+            !may_have_ended) {
+            return follow_settled(next, threshold);
+        }
         // Across a step, the mean is that of the few loudest rows.
         const bool is_level = gain == 1;
         if (!is_level) {
@@ -169,19 +178,44 @@ public:
             learn(next, threshold);
         }
         const float newest = d_age >= settled_age ? d_now : uncertain_floor();
-        const float middle = has_ended ? newest : d_before;
-        const float least = at_most(at_most(newest, middle), d_earlier);
         // The very first strip shows for itself where a burst began.
-        const bool is_from_start = has_ended && d_earlier != most_power;
-        d_earlier = d_before;
-        d_before = newest;
-        return { middle, least, is_from_start };
+        return pass_on(
+            newest, has_ended ? newest : d_before, has_ended && d_earlier != most_power);
     }
 
 private:
     static constexpr float least_change = 1.3F;
     /// The strips that it averages. From then on, following it takes no division.
     static constexpr float settled_age = 16;
+
+    /// What follow() comes to nearly always. A device takes one strip after another, and
+    /// spends most of that time on any branch.
+    constexpr strip_floor follow_settled(const strip_mean& next, float threshold)
+    {
+        const bool is_covered = next.power > threshold * d_now;
+        const float learnt = blended(next, next.weight * (1 / settled_age), 3 * d_now);
+        d_now = is_covered ? d_now : learnt;
+        d_age += is_covered ? 0 : next.weight;
+        d_held = is_covered ? d_held + 1 : 0;
+        return pass_on(d_now, d_before, false);
+    }
+
+    constexpr strip_floor pass_on(float newest, float middle, bool is_from_start)
+    {
+        const float least = at_most(at_most(newest, middle), d_earlier);
+        d_earlier = d_before;
+        d_before = newest;
+        return { middle, least, is_from_start };
+    }
+
+    /// A weak signal, or the edge of a strong one, counts as 'most', and so raises it
+    /// slowly.
+    constexpr float blended(const strip_mean& next, float share, float most) const
+    {
+        const float power = at_most(at_most(next.power, most), most_power);
+        const float mixed = (1 - share) * d_now + share * power;
+        return next.is_sure() ? at_most(mixed, 5 * next.power) : mixed;
+    }
 
     /// A young floor is taken higher.
     constexpr float uncertain_floor() const
@@ -215,15 +249,13 @@ private:
             ++d_held;
             return;
         }
-        // A weak signal, or the edge of a strong one, raises it only slowly.
-        const float power = is_known() ? at_most(next.power, 3 * d_now) : next.power;
+        const float most = is_known() ? 3 * d_now : most_power;
         const bool is_first = d_before == most_power;
         d_held = 0;
         d_age += next.weight;
         const float share =
             d_age >= settled_age ? next.weight * (1 / settled_age) : next.weight / d_age;
-        d_now = (1 - share) * d_now + share * at_most(power, most_power);
-        d_now = next.is_sure() ? at_most(d_now, 5 * next.power) : d_now;
+        d_now = blended(next, share, most);
         d_first = is_first ? d_now : d_first;
     }
 

@@ -16,6 +16,14 @@ struct power_rows {
         return powers[static_cast<int64>(row) * bins + bin];
     }
 
+    GPUFFT_INLINE unsigned combs() const { return (bins + comb_bins - 1) / comb_bins; }
+
+    /// Where means and floors lie for floors_kernel: each comb's bins side by side.
+    GPUFFT_INLINE unsigned in_combs(unsigned strip, unsigned bin) const
+    {
+        return (strip * combs() + bin % combs()) * comb_bins + bin / combs();
+    }
+
     const float* powers;
     alignas(8) unsigned bins;
     alignas(8) unsigned strips;
@@ -105,7 +113,8 @@ struct means_kernel {
             const float power = given.rows.at(strip * strip_rows + row, bin);
             total += (quiet >> row & 1) != 0 ? power : 0;
         }
-        given.means[index] = strip_mean::of(total, given.views[strip].quiet_rows);
+        given.means[given.rows.in_combs(strip, bin)] =
+            strip_mean::of(total, given.views[strip].quiet_rows);
     }
 };
 
@@ -125,7 +134,8 @@ struct floors_kernel {
     static GPUFFT_INLINE void run(const arguments& given)
     {
         const unsigned bins = given.rows.bins, end = given.rows.strips + 1;
-        const unsigned combs = (bins + comb_bins - 1) / comb_bins;
+        const unsigned combs = given.rows.combs(), pitch = combs * comb_bins;
+        const unsigned tooth = block_index() * comb_bins + thread_index();
         const unsigned bin = thread_index() * combs + block_index();
         const bool is_there = bin < bins, is_resumed = given.rows.first_row != 0;
         const int teeth = count_in_block(is_there);
@@ -136,9 +146,10 @@ struct floors_kernel {
         for (unsigned first = is_resumed ? 1 : 0; first < end; first += Fetched) {
             GPUFFT_UNROLL
             for (unsigned turn = 0; turn < Fetched; ++turn) {
-                fetched[turn * comb_bins] = is_there && first + turn < end
-                                                ? given.means[(first + turn) * bins + bin]
-                                                : strip_mean{};
+                fetched[turn * comb_bins] =
+                    is_there && first + turn < end
+                        ? given.means[(first + turn) * pitch + tooth]
+                        : strip_mean{};
             }
             GPUFFT_ROLLED_LOOP
             for (unsigned strip = first; strip < first + Fetched && strip < end;
@@ -148,7 +159,7 @@ struct floors_kernel {
                 const strip_floor floor =
                     own.follow(next, gain, threshold, given.longest);
                 if (is_there && strip != 0) {
-                    given.floors[(strip - 1) * bins + bin] = floor;
+                    given.floors[(strip - 1) * pitch + tooth] = floor;
                 }
             }
         }
@@ -165,8 +176,7 @@ struct floors_kernel {
         const bool up = votes && own.has_risen(next),
                    down = votes && own.has_fallen(next);
         // One count is enough to tell that most strips have no majority.
-        if (!is_carried(
-                count_in_block(is_there && (up || down || !votes)), teeth, teeth)) {
+        if (!is_carried(count_in_block(is_there & (up | down | !votes)), teeth, teeth)) {
             return 1;
         }
         const int voters = count_in_block(votes);
@@ -187,13 +197,14 @@ struct floors_kernel {
     }
 };
 
-/// A thread takes one bin of one strip.
+/// A thread takes one bin of one strip, and puts its floor in the order of the bins.
 template <int Threads>
 struct hits_kernel {
     struct arguments {
         power_rows rows;
         const strip_view* views;
-        const strip_floor* floors;
+        const strip_floor* in_combs;
+        strip_floor* floors;
         bin_hits* hits;
         double threshold;
     };
@@ -211,11 +222,10 @@ struct hits_kernel {
         for (int row = 0; row < strip_rows; ++row) {
             powers[row] = given.rows.at(strip * strip_rows + row, bin);
         }
-        given.hits[index] = bin_hits::among(powers,
-                                            1,
-                                            given.views[strip],
-                                            given.floors[index],
-                                            static_cast<float>(given.threshold));
+        const strip_floor floor = given.in_combs[given.rows.in_combs(strip, bin)];
+        given.floors[index] = floor;
+        given.hits[index] = bin_hits::among(
+            powers, 1, given.views[strip], floor, static_cast<float>(given.threshold));
     }
 };
 
@@ -246,10 +256,14 @@ struct sightings_kernel {
         for (int bin = thread_index() * sighted_bins; bin < bins;
              bin += Threads * sighted_bins) {
             // These loads go out together, and leave what the walk needs in the cache.
+            // The floors are read for that alone.
             unsigned any = 0;
             GPUFFT_UNROLL
             for (int next = bin; next < bin + sighted_bins; ++next) {
-                any |= next < bins ? strip.hits[next].rows : 0;
+                if (next < bins) {
+                    any |= strip.hits[next].rows |
+                           (strip.floors[next].is_from_start ? 1U : 0U);
+                }
             }
             if (any == 0) {
                 continue;

@@ -2,6 +2,7 @@
 #include "plan/programs/planner.h"
 
 #include "kernels/burst_rules.h"
+#include "plan/factors.h"
 
 namespace gr::gpufft::plan {
 
@@ -26,7 +27,7 @@ plan_rows(route_planner& routes, const burst_request& request, const region_ptr&
         return now;
     });
     // The ring also holds the levels before a slice.
-    rows.count_in_32_bits(request.bins());
+    rows.count_in_32_bits(round_up(request.bins(), kernels::comb_bins));
     const std::size_t most_rows =
         std::min<std::size_t>(rows.most_units, kernels::level_ring / 2);
     rows.most_units = (most_rows - rows_ahead) / strip_rows;
@@ -50,7 +51,10 @@ program plan_bursts(route_planner& routes, const burst_request& request)
     const std::size_t bins = request.bins();
     const region_ptr powers = scratch(bins * sizeof(float), rows_of);
     const region_ptr views = scratch(sizeof(kernels::strip_view), strips_and_next);
-    const region_ptr means = scratch(bins * sizeof(kernels::strip_mean), strips_and_next);
+    const std::size_t teeth = round_up(bins, kernels::comb_bins);
+    const region_ptr means =
+        scratch(teeth * sizeof(kernels::strip_mean), strips_and_next);
+    const region_ptr in_combs = scratch(teeth * sizeof(kernels::strip_floor));
     const region_ptr floors = scratch(bins * sizeof(kernels::strip_floor));
     const region_ptr hits = scratch(bins * sizeof(kernels::bin_hits));
     const argument_list levels = band_levels(request);
@@ -88,13 +92,13 @@ program plan_bursts(route_planner& routes, const burst_request& request)
     add(nest("floors_kernel", fetched)
             .owning({ means,
                       state(bins * sizeof(kernels::bin_floor)),
-                      floors,
+                      in_combs,
                       threshold,
                       whole_setting("longest") }),
         kernels::comb_bins,
         sizeof(kernels::strip_mean) * fetched * kernels::comb_bins,
         argument(bins).value);
-    add(nest("hits_kernel", threads).owning({ views, floors, hits, threshold }),
+    add(nest("hits_kernel", threads).owning({ views, in_combs, floors, hits, threshold }),
         threads,
         0,
         [bins](const slice& now) { return now.frames * bins; });
