@@ -18,6 +18,8 @@ using seconds = std::chrono::duration<double>;
 /// Longer than a chunk takes at full rate: even the shortest sleep lasts about as long as
 /// such a chunk, and would let the link run dry.
 constexpr std::chrono::microseconds spin_time{ 250 };
+/// A lone frame is done within this, and a yield would make it 2 microseconds later.
+constexpr std::chrono::microseconds unyielding_time{ 20 };
 constexpr std::chrono::milliseconds longest_sleep{ 2 };
 /// Sleeping for this part of the time waited so far bounds how late the wait ends.
 constexpr int sleep_divisor = 8;
@@ -40,10 +42,11 @@ watchdog::watchdog(backend::context& context, std::string device_name)
 void watchdog::wait(const backend::handle& event)
 {
     const auto start = clock::now();
-    while (clock::now() - start < spin_time) {
+    for (auto now = start; now - start < spin_time; now = clock::now()) {
         if (d_context.done(event.get()))
             return;
-        std::this_thread::yield();
+        if (now - start > unyielding_time)
+            std::this_thread::yield();
     }
 
     // The clock is read before the event, so a process that was stopped meanwhile does
