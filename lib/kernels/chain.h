@@ -34,6 +34,8 @@ struct chain_kernel {
         alignas(8) unsigned blocks_per_round;
         alignas(8) unsigned pieces;
         alignas(8) unsigned lag;
+        char* spent; ///< The last pass's source, if its lines lie one after another.
+        int64 spent_line_bytes;
     };
 
     static GPUFFT_INLINE void run(const arguments& given)
@@ -96,12 +98,36 @@ private:
                 wait_for(finished - given.pieces, awaited);
             }
             Link::pass::run_tile(link.whole.stages, first, end);
+            if constexpr (sizeof...(Later) == 0) {
+                const unsigned next = first + Link::pass::lines_per_block;
+                discard_lines<Link::pass::threads>(given, first, next < end ? next : end);
+            }
         }
         if constexpr (sizeof...(Later) > 0) {
             barrier();
             if (thread_index() == 0) {
                 count_and_release(finished);
             }
+        }
+    }
+
+    /// Writing them back would be a third of the memory's traffic.
+    template <int Threads>
+    static GPUFFT_INLINE void
+    discard_lines(const arguments& given, unsigned first, unsigned end)
+    {
+        if (given.spent == nullptr) {
+            return;
+        }
+        barrier();
+        char* const start = given.spent + first * given.spent_line_bytes;
+        const auto bytes = static_cast<int>((end - first) * given.spent_line_bytes);
+        // A cache line at either end may be shared with another block's.
+        const int skipped = -reinterpret_cast<uint64>(start) % cache_line_bytes;
+        for (int at = skipped + thread_index() * cache_line_bytes;
+             at + cache_line_bytes <= bytes;
+             at += Threads * cache_line_bytes) {
+            discard(start + at);
         }
     }
 

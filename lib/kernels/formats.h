@@ -13,8 +13,8 @@ template <class Float>
 struct native {
     using stored = Float;
 
-    template <class Real>
-    static GPUFFT_INLINE Real decode(stored value)
+    template <class Real, class Value>
+    static GPUFFT_INLINE Real decode(Value value)
     {
         return static_cast<Real>(value);
     }
@@ -105,8 +105,8 @@ struct twos_complement {
     using stored = Integer;
     static constexpr int full_scale = 1 << (8 * sizeof(Integer) - 1);
 
-    template <class Real>
-    static GPUFFT_INLINE Real decode(stored value)
+    template <class Real, class Value>
+    static GPUFFT_INLINE Real decode(Value value)
     {
         return static_cast<Real>(value) * (Real(1) / full_scale);
     }
@@ -170,6 +170,18 @@ using rbf16 = real_sample<coding::brain_half>;
 using ri16 = real_sample<coding::twos_complement<short>>;
 using ri8 = real_sample<coding::twos_complement<signed char>>;
 
+template <class Sample, class Stored>
+GPUFFT_INLINE Stored imaginary_part(Sample sample, Stored /*tag*/)
+{
+    return sample.im;
+}
+
+template <class Sample>
+GPUFFT_INLINE int imaginary_part(Sample sample, short /*tag*/)
+{
+    return upper_half(coding::same_bits<int>(sample));
+}
+
 /// Full scale is 1. A real sample's imaginary part is 0.
 template <class Real, class Sample>
 GPUFFT_INLINE complex<Real> decode(Sample sample)
@@ -177,7 +189,7 @@ GPUFFT_INLINE complex<Real> decode(Sample sample)
     using part = typename Sample::coding;
     if constexpr (Sample::is_complex) {
         return { part::template decode<Real>(sample.re),
-                 part::template decode<Real>(sample.im) };
+                 part::template decode<Real>(imaginary_part(sample, sample.im)) };
     } else {
         return { part::template decode<Real>(sample.re), Real(0) };
     }

@@ -68,16 +68,23 @@ struct two_ports {
 template <class Element, int Inner>
 struct strided {
     GPUFFT_INLINE strided(Element* base, const place& at, int64 stride)
-        : first(base + at.outer * stride + at.inner), later(at.later * stride)
-    {}
+        : first(base + at.outer * stride + at.inner)
+    {
+        // In 32 bits, the compiler sees where a sweep's lines follow each other.
+        if (stride < 1 << 20) {
+            later = at.later * static_cast<int>(stride);
+        } else {
+            first += at.later * stride;
+        }
+    }
 
     GPUFFT_INLINE Element& operator[](position n) const
     {
-        return n.in<Inner>(first)[later];
+        return (first + (n.base * Inner + later))[n.offset * Inner];
     }
 
     Element* first;
-    int64 later;
+    int later = 0;
 };
 
 template <class Real, class Sample, int64 Stride, int Inner>
@@ -116,8 +123,9 @@ struct from_work {
     strided<const complex<Real>, Inner> values;
 };
 
-/// What stage_in has left in shared memory.
-template <class Tile>
+/// Where a prologue leaves a line in shared memory. Gap elements follow each Run, the
+/// fastest axis of a shape, to spread the first pass over the banks.
+template <class Tile, int Run, int Gap>
 struct from_shared {
     using real = typename Tile::real;
     using parameters = no_parameters;
@@ -126,7 +134,12 @@ struct from_shared {
         : first(Tile::shared(at.line))
     {}
 
-    GPUFFT_INLINE complex<real> operator()(position n) const { return *n.in(first); }
+    GPUFFT_INLINE complex<real> operator()(position n) const
+    {
+        return *place_of(n).in(first);
+    }
+
+    static GPUFFT_INLINE position place_of(position n) { return n + n.gaps<Run, Gap>(); }
 
     const complex<real>* first;
 };
@@ -149,6 +162,24 @@ struct windowed : wrapper<Source, real_table<Source>> {
     GPUFFT_INLINE auto operator()(position n) const
     {
         return this->next(n) * this->own(n);
+    }
+};
+
+struct alignas(16) four_weights {
+    float weights[4];
+};
+
+/// The same with a quarter of the loads, for a first pass whose butterflies take f32
+/// elements Stride apart. The table holds four such elements' weights side by side.
+template <class Source, int Stride>
+struct windowed_by_fours : wrapper<Source, table<four_weights>> {
+    using wrapper<Source, table<four_weights>>::wrapper;
+
+    GPUFFT_INLINE auto operator()(position n) const
+    {
+        const int r = n.offset / Stride;
+        const position first = n + (r / 4 - r) * Stride;
+        return this->next(n) * this->own(first).weights[r % 4];
     }
 };
 

@@ -36,7 +36,7 @@ struct task {
     GPUFFT_INLINE void store(const Sink& stage, const Share& line) const
     {
         line.for_each(to.member, [&](int slot, position k) {
-            stage(Staged ? k : k * Lines::stride_out + first(target.first_out),
+            stage(Staged ? k : Lines::spread(k) + first(target.first_out),
                   line.values[slot]);
         });
     }
@@ -72,8 +72,8 @@ struct mixed_radix : plain_store {
 enum class step_twiddles { before, after };
 
 /// A column of a long transform. Between the passes, its element k is turned by w^(k c),
-/// where c is its number among the Columns.
-template <class Core, step_twiddles When, int Columns>
+/// where c is its number among the Columns. In a shape, Run neighbours share a number.
+template <class Core, step_twiddles When, int Columns, int Run>
 struct mixed_radix_column : plain_store {
     using result = typename Core::result;
 
@@ -107,8 +107,8 @@ private:
     static GPUFFT_INLINE void
     turn(Share& line, const parameters& given, int member, int column)
     {
-        const auto* fine = given.fine + column;
-        const auto* coarse = given.coarse + column;
+        const auto* fine = given.fine + quotient<Run>(column);
+        const auto* coarse = given.coarse + quotient<Run>(column);
         const auto row = [&](int r) { return look_up(coarse + (r - 1) * Columns); };
         constexpr int step = twiddle_step(Share::radix);
         line.for_each_butterfly(member, [&](int slot, position index) {

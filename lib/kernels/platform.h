@@ -64,6 +64,18 @@ GPUFFT_INLINE unsigned short float_to_half(float value)
     return bits;
 }
 
+/// With its sign. Newer NVIDIA chips convert a whole int to float in a faster unit than a
+/// short, and the compiler must not see that this is one.
+GPUFFT_INLINE int upper_half(int word)
+{
+#if defined(__CUDACC_RTC__) && __CUDA_ARCH__ >= 860
+    asm("prmt.b32 %0, %0, 0, 0xbb32;" : "+r"(word));
+    return word;
+#else
+    return word >> 16;
+#endif
+}
+
 /// The same value, which the compiler must take as new. What is derived from it is then
 /// computed again where it is used, and not held in registers from an earlier use.
 GPUFFT_INLINE int recomputed(int value)
@@ -79,6 +91,20 @@ GPUFFT_INLINE void prefetch([[maybe_unused]] const void* address)
 {
 #ifdef __CUDACC_RTC__
     asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+#endif
+}
+
+constexpr int cache_line_bytes = 128;
+
+/// Says that an aligned cache line will not be read again before it is written, so that
+/// L2 need not write it back to memory. It counts as a write of any value.
+GPUFFT_INLINE void discard([[maybe_unused]] char* line)
+{
+#ifdef GPUFFT_EMULATED
+    __builtin_memset(line, 0xff, cache_line_bytes);
+#elif defined(__CUDACC_RTC__) && __CUDA_ARCH__ >= 800 &&                                 \
+    __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1104
+    asm volatile("discard.global.L2 [%0], 128;" : : "l"(line) : "memory");
 #endif
 }
 

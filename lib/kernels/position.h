@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "platform.h"
+#include "unroll.h"
 
 namespace gr::gpufft::kernels {
 
@@ -41,6 +41,29 @@ struct position {
         return array + base * Stride + offset * Stride;
     }
 
+    /// Gap for each whole Run of elements before this one. Here and in within(), whole
+    /// runs move from the division into the literal.
+    template <int Run, int Gap>
+    GPUFFT_INLINE position gaps() const
+    {
+        if (most < Run) {
+            return {};
+        }
+        return { quotient<Run>(base + offset % Run) * Gap,
+                 offset / Run * Gap,
+                 least / Run * Gap,
+                 most / Run * Gap };
+    }
+
+    /// index % Span / Inner: its place along one axis of a shape.
+    template <int Span, int Inner = 1>
+    GPUFFT_INLINE position within() const
+    {
+        const position rest =
+            most < Span ? *this : under(Span, remainder_of<Span>(base + offset % Span));
+        return Inner == 1 ? rest : rest.gaps<Inner, 1>();
+    }
+
     /// (index + By) % Length, for an index below Length.
     template <int By, int Length>
     GPUFFT_INLINE position rotated() const
@@ -50,6 +73,18 @@ struct position {
             return { base, offset + step, least + step, most + step };
         }
         return { below(Length - By) ? base : base - Length, offset + By, 0, Length - 1 };
+    }
+
+    /// The same within each Span of elements.
+    template <int By, int Span>
+    GPUFFT_INLINE position rotated_within() const
+    {
+        // Neither part may go below 0, as a later stage divides them again.
+        const int step = within<Span>().below(Span - By) ? By : By - Span;
+        return { base + offset % Span + step,
+                 offset / Span * Span,
+                 least / Span * Span,
+                 most / Span * Span + Span - 1 };
     }
 };
 

@@ -4,9 +4,17 @@
 // Real transforms. An even one of 2 * Half samples is a complex transform of its pairs,
 // whose bins k and Half - k are then untangled; the inverse tangles them first.
 
+#include "staging.h"
 #include "stores.h"
 
 namespace gr::gpufft::kernels {
+
+/// Whether a thread moves bins k and Half - k together. Half of a short row would be too
+/// short a run for memory.
+constexpr bool moves_in_pairs(int half, along direction)
+{
+    return half > 32 || direction == along::columns;
+}
 
 /// Two real samples as one complex one, where they are not neighbours in memory.
 template <class Source>
@@ -70,29 +78,82 @@ template <class Source, int Half, int Fine>
 struct tangled : wrapper<Source, tangle_twiddles<typename Source::real, Fine>> {
     using wrapper<Source, tangle_twiddles<typename Source::real, Fine>>::wrapper;
 
-    GPUFFT_INLINE auto operator()(position k) const
+    using value = complex<typename Source::real>;
+
+    struct mirror_pair {
+        value low;
+        value high;
+    };
+
+    GPUFFT_INLINE value operator()(position k) const { return tangle(k, bins(k)).low; }
+
+    GPUFFT_INLINE mirror_pair bins(position k) const
     {
-        auto low = conjugate(this->next(k));
-        auto high = this->next(Half - k);
+        return { this->next(k), this->next(Half - k) };
+    }
+
+    /// Elements k and Half - k.
+    GPUFFT_INLINE mirror_pair tangle(position k, mirror_pair given) const
+    {
         if (k.is(0)) {
-            low.im = high.im = 0;
+            given.low.im = given.high.im = 0;
         }
-        return low + high + times_minus_i((low - high) * this->own(k));
+        const value low = conjugate(given.low);
+        const value odd = times_minus_i((low - given.high) * this->own(k));
+        return { low + given.high + odd, conjugate(low + given.high - odd) };
     }
 };
 
-/// Stores bins k and Half - k of the real samples, from those of their pairs.
+/// A prologue that loads each bin once, where 'tangled' alone would load it twice.
+template <class Tangled, int Half>
+struct tangle_in {
+    using parameters = typename Tangled::parameters;
+
+    template <class Pass>
+    static GPUFFT_INLINE void run(const parameters& given, const Pass& pass)
+    {
+        using tile = typename Pass::tile;
+        using sweep = typename tile::template sweep<tile::load, Half / 2 + 1>;
+        using pair = typename Tangled::mirror_pair;
+        pair held[sweep::steps];
+        if constexpr (moves_in_pairs(Half, tile::load)) {
+            sweep::run([&](int step, int line, int later, position k) {
+                const place at = pass.locate(line, later);
+                held[step] = at.can_be_read() ? Tangled(given, at).bins(k) : pair{};
+            });
+            end_of_loads();
+        } else {
+            using bins = decltype(Tangled::next);
+            stage_in<bins, Half + 1, from_shared<tile, 1, 0>>::run(given.next, pass);
+            barrier();
+            sweep::run([&](int step, int line, int later, position k) {
+                held[step] = { *tile::shared(line, later, k),
+                               *tile::shared(line, later, Half - k) };
+            });
+        }
+        sweep::run([&](int step, int line, int later, position k) {
+            const pair both = Tangled(given, pass.locate(line)).tangle(k, held[step]);
+            *tile::shared(line, later, k) = both.low;
+            if (!k.is(0) && (Half % 2 != 0 || !k.is(Half / 2))) {
+                *tile::shared(line, later, Half - k) = both.high;
+            }
+        });
+    }
+};
+
+/// Stores bin k of the real samples, and Half - k with it, from those of their pairs.
 template <class Sink, int Half, int Fine>
 struct untangler : wrapper<Sink, tangle_twiddles<typename Sink::real, Fine>> {
     using real = typename Sink::real;
     using wrapper<Sink, tangle_twiddles<real, Fine>>::wrapper;
 
-    GPUFFT_INLINE void operator()(position k, complex<real> low, complex<real> high) const
+    template <bool Both = true>
+    GPUFFT_INLINE void store(position k, complex<real> low, complex<real> high) const
     {
         const complex<real> even = (low + conjugate(high)) * real(0.5);
         const complex<real> odd = times_minus_i(low - conjugate(high)) * this->own(k);
         this->next(k, fused(odd, real(0.5), even));
-        if (Half % 2 != 0 || !k.is(Half / 2)) {
+        if (Both && (Half % 2 != 0 || !k.is(Half / 2))) {
             this->next(Half - k, conjugate(fused(odd, real(-0.5), even)));
         }
     }
@@ -107,15 +168,17 @@ struct untangle {
     static GPUFFT_INLINE void run(const parameters& given, const Pass& pass)
     {
         using tile = typename Pass::tile;
-        using sweep = typename tile::template sweep<tile::store, Half / 2 + 1>;
+        constexpr bool in_pairs = moves_in_pairs(Half, tile::store);
+        using sweep =
+            typename tile::template sweep<tile::store, (in_pairs ? Half / 2 : Half) + 1>;
         sweep::run([&](int, int line, int later, position k) {
             const place at = pass.locate(line, later);
             const auto* bins = tile::shared(line) + later * tile::pitch;
-            const auto low = *k.in(bins);
+            const auto low = !in_pairs && k.is(Half) ? *bins : *k.in(bins);
             const auto high = k.is(0) ? low : *(Half - k).in(bins);
             const untangler<Sink, Half, 0> sink(given, at);
             if (at.exists) {
-                sink(k, low, high);
+                sink.template store<in_pairs>(k, low, high);
             }
         });
     }
@@ -139,7 +202,7 @@ struct untangle_mirrored {
         const auto* image = tile::shared(at.line + pairs);
         const int member = quotient<pairs>(thread_index());
         const auto store = [&](position row, int column, auto low, auto high) {
-            sink(row * columns + position::under(columns, column), low, high);
+            sink.store(row * columns + position::under(columns, column), low, high);
         };
         // Row r of a column mirrors row Length - 1 - r, but Length - r in column 0. That
         // column is done halfway down, and leaves its threads to the middle one.
@@ -187,7 +250,7 @@ struct untangle_kernel {
         const Source source(given.source, at);
         const position k = position::anywhere(at.column);
         if (at.exists) {
-            sink(given.bins, at)(k, source(k), source(k.is(0) ? k : Half - k));
+            sink(given.bins, at).store(k, source(k), source(k.is(0) ? k : Half - k));
         }
     }
 };

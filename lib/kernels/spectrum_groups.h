@@ -14,10 +14,9 @@ namespace gr::gpufft::kernels {
 template <int Bytes, int Team>
 GPUFFT_INLINE void prefetch_span(const char* first, int member)
 {
-    constexpr int line_bytes = 128;
     GPUFFT_UNROLL
-    for (int offset = 0; offset < Bytes; offset += Team * line_bytes) {
-        const position byte = position::under(Team, member) * line_bytes + offset;
+    for (int offset = 0; offset < Bytes; offset += Team * cache_line_bytes) {
+        const position byte = position::under(Team, member) * cache_line_bytes + offset;
         if (byte.below(Bytes)) {
             prefetch(byte.in(first));
         }

@@ -7,6 +7,9 @@
 // Before and after a pass of radix R, butterfly b holds elements b, b + L/R, b + 2L/R...
 // So loads and stores are coalesced, results are in natural order, and a transform that
 // starts with another's last radix can take its registers as they are.
+//
+// A line may be a whole shape. Its axes are taken from the fastest to the slowest, and
+// the same then holds within each span of the axis at hand.
 
 #include "butterfly.h"
 #include "parameters.h"
@@ -21,19 +24,24 @@ struct seat {
 };
 
 /// Padding is left after each finished sub-transform in the exchange that follows the
-/// pass, to spread it over the banks.
-template <int Radix, int Padding = 0>
+/// pass, to spread it over the banks. In a shape, Span is the product of the pass's axis
+/// and the faster ones, or 0 for the whole line; Inner is that of the faster ones alone.
+template <int Radix, int Padding = 0, int Span = 0, int Inner = 1>
 struct pass {
     static constexpr int radix = Radix;
     static constexpr int padding = Padding;
+    static constexpr int span = Span;
+    static constexpr int inner = Inner;
 };
 
 /// One thread's share of a line, as a pass of this radix wants it. Where the team does
 /// not divide the butterflies, some threads sit out the last round.
-template <class Real, int Length, int Team, int Radix>
+template <class Real, int Length, int Team, int Radix, int Span = 0>
 struct line_share {
     static constexpr int radix = Radix;
     static constexpr int butterflies = Length / Radix;
+    /// Between a butterfly's elements.
+    static constexpr int stride = Span == 0 ? butterflies : Span / Radix;
     static constexpr int rounds = (butterflies + Team - 1) / Team;
     static constexpr int slots = rounds * Radix;
 
@@ -58,9 +66,10 @@ struct line_share {
     static GPUFFT_INLINE void for_each(int member, const Body& body)
     {
         for_each_butterfly(member, [&](int slot, position index) {
+            const position first = index + index.gaps<stride, (Radix - 1) * stride>();
             GPUFFT_UNROLL
             for (int r = 0; r < Radix; ++r) {
-                body(slot + r, index + r * butterflies);
+                body(slot + r, first + r * stride);
             }
         });
     }
@@ -99,9 +108,9 @@ template <class Tile, class First, class... Rest>
 struct stockham {
     using real = typename Tile::real;
     static constexpr int length = (First::radix * ... * Rest::radix);
-    template <int Radix>
-    using share = line_share<real, length, Tile::team, Radix>;
-    using input = share<First::radix>;
+    template <int Radix, int Span = 0>
+    using share = line_share<real, length, Tile::team, Radix, Span>;
+    using input = share<First::radix, First::span>;
     using result = share<last_of(First::radix, Rest::radix...)>;
 
     struct parameters {
@@ -122,16 +131,18 @@ struct stockham {
 private:
     /// Done is the length of the sub-transforms that earlier passes have finished.
     template <bool SharedBusy, int Done, class Pass, class... Later>
-    static GPUFFT_INLINE result run_passes(share<Pass::radix>& line,
+    static GPUFFT_INLINE result run_passes(share<Pass::radix, Pass::span>& line,
                                            seat from,
                                            [[maybe_unused]] seat to,
                                            const complex<real>* twiddles)
     {
+        constexpr int columns = Done / Pass::inner;
         line.for_each_butterfly(
             from.member, [&](int slot, [[maybe_unused]] position index) {
-                if constexpr (Done > 1) {
-                    apply_twiddles<Pass::radix, Done>(line.values + slot,
-                                                      within<Done>(index).in(twiddles));
+                if constexpr (columns > 1) {
+                    apply_twiddles<Pass::radix, columns>(
+                        line.values + slot,
+                        index.within<Done, Pass::inner>().in(twiddles));
                 }
                 butterfly<Pass::radix>(line.values + slot);
             });
@@ -144,41 +155,19 @@ private:
             scatter<Done, Pass>(line, from);
             barrier();
             auto next = gather<Done * Pass::radix, Pass::padding, Later...>(to);
-            constexpr int used = Done > 1 ? twiddle_rows(Pass::radix) * Done : 0;
+            constexpr int used = columns > 1 ? twiddle_rows(Pass::radix) * columns : 0;
             return run_passes<true, Done * Pass::radix, Later...>(
                 next, to, to, twiddles + used);
         }
     }
 
-    /// A butterfly's place in its sub-transform. Here and below, a whole number of
-    /// sub-transforms moves from the division into the literal.
-    template <int Done>
-    static GPUFFT_INLINE position within(position index)
-    {
-        if (index.most < Done) {
-            return index;
-        }
-        return position::under(Done,
-                               remainder_of<Done>(index.base + index.offset % Done));
-    }
-
-    /// The index, with a gap after each sub-transform.
-    template <int Done, int Gap>
-    static GPUFFT_INLINE position spaced(position index)
-    {
-        if (index.most >= Done) {
-            index.base += quotient<Done>(index.base + index.offset % Done) * Gap;
-            index.offset += index.offset / Done * Gap;
-        }
-        return index;
-    }
-
     template <int Done, class Pass>
-    static GPUFFT_INLINE void scatter(const share<Pass::radix>& line, seat from)
+    static GPUFFT_INLINE void scatter(const share<Pass::radix, Pass::span>& line,
+                                      seat from)
     {
         line.for_each_butterfly(from.member, [&](int slot, position index) {
             constexpr int gap = Done * (Pass::radix - 1) + Pass::padding;
-            auto* target = spaced<Done, gap>(index).in(Tile::shared(from.line));
+            auto* target = (index + index.gaps<Done, gap>()).in(Tile::shared(from.line));
             GPUFFT_UNROLL
             for (int r = 0; r < Pass::radix; ++r) {
                 target[r * Done] = line.values[slot + r];
@@ -187,12 +176,15 @@ private:
     }
 
     template <int Done, int Padding, class Next, class... Later>
-    static GPUFFT_INLINE share<Next::radix> gather(seat to)
+    static GPUFFT_INLINE share<Next::radix, Next::span> gather(seat to)
     {
-        share<Next::radix> line;
+        share<Next::radix, Next::span> line;
         line.for_each_butterfly(to.member, [&](int slot, position index) {
-            constexpr int pitch = length / Next::radix / Done * (Done + Padding);
-            const auto* source = spaced<Done, Padding>(index).in(Tile::shared(to.line));
+            constexpr int stride = share<Next::radix, Next::span>::stride;
+            constexpr int pitch = stride / Done * (Done + Padding);
+            const position first = index + index.gaps<Done, Padding>() +
+                                   index.gaps<stride, (Next::radix - 1) * pitch>();
+            const auto* source = first.in(Tile::shared(to.line));
             GPUFFT_UNROLL
             for (int r = 0; r < Next::radix; ++r) {
                 line.values[slot + r] = source[r * pitch];

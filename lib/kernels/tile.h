@@ -14,29 +14,6 @@ namespace gr::gpufft::kernels {
 /// neighbouring lines: whichever are next to each other in memory.
 enum class along { rows, columns };
 
-constexpr int sweep_steps(int count, int lines, int threads, int width)
-{
-    const int crews = threads / width;
-    return (lines + crews - 1) / crews * ((count + width - 1) / width);
-}
-
-/// The width with the fewest steps, of those that are wide enough to coalesce.
-constexpr int crew_width(int count, int lines, int team)
-{
-    const int threads = lines * team;
-    if (team >= 32 || lines == 1) {
-        return team;
-    }
-    int best = count < threads ? count : threads;
-    for (int width = best - 1; width >= 16; --width) {
-        if (sweep_steps(count, lines, threads, width) <
-            sweep_steps(count, lines, threads, best)) {
-            best = width;
-        }
-    }
-    return best;
-}
-
 /// Lines teams of Team threads. Each line has Pitch elements of shared memory.
 template <class Real, int Lines, int Team, int Pitch, along Load, along Store>
 struct tile {
@@ -65,36 +42,45 @@ struct tile {
         return shared_memory<complex<Real>>() + line * Pitch;
     }
 
-    /// Visits Count elements of every line, in an order that coalesces even where a team
-    /// is too small to do so alone: the threads regroup into crews of a better width.
+    static GPUFFT_INLINE complex<Real>* shared(int line, int later, position n)
+    {
+        return shared(line) + (later * Pitch + n.base) + n.offset;
+    }
+
+    /// Visits Count elements of every line, in an order that coalesces. Where a team is
+    /// too small to do so alone, the block takes the lines as one run.
     template <along Direction, int Count>
     struct sweep {
         static constexpr int threads = Lines * Team;
-        static constexpr int width =
-            Direction == along::columns ? Team : crew_width(Count, Lines, Team);
-        static constexpr int crews = threads / width;
-        static constexpr int steps = sweep_steps(Count, Lines, threads, width);
+        static constexpr bool is_flat =
+            Direction == along::rows && Lines > 1 && Team < 32;
+        static constexpr int steps =
+            is_flat ? (Lines * Count + threads - 1) / threads : (Count + Team - 1) / Team;
 
-        /// body(step, the crew's first line, lines after that one, element)
+        /// body(step, a line, lines after that one, element)
         template <class Body>
         static GPUFFT_INLINE void run(const Body& body)
         {
-            const seat mine = Direction == along::columns || Lines == 1
-                                  ? seated<Direction>()
-                                  : seat{ quotient<width>(thread_index()),
-                                          remainder_of<width>(thread_index()) };
-            if (crews * width < threads && mine.line >= crews) {
-                return;
-            }
-            constexpr int per_line = (Count + width - 1) / width;
+            // Or each step's place would be held in registers from one sweep to the next.
+            [[maybe_unused]] const int thread = recomputed(thread_index());
             GPUFFT_UNROLL
             for (int step = 0; step < steps; ++step) {
-                const int later = step / per_line * crews;
-                const position n =
-                    position::under(width, mine.member) + step % per_line * width;
-                if ((later + crews <= Lines || mine.line < Lines - later) &&
-                    n.below(Count)) {
-                    body(step, mine.line, later, n);
+                if constexpr (is_flat) {
+                    const position n = position::under(threads, thread) + step * threads;
+                    if (n.below(Lines * Count)) {
+                        // Where lines are Count apart, the division then cancels.
+                        const int line = n.gaps<Count, 1>().index();
+                        body(step,
+                             0,
+                             line,
+                             position::under(Count, n.index() - line * Count));
+                    }
+                } else {
+                    const seat mine = seated<Direction>();
+                    const position n = position::under(Team, mine.member) + step * Team;
+                    if (n.below(Count)) {
+                        body(step, mine.line, 0, n);
+                    }
                 }
             }
         }
@@ -110,7 +96,10 @@ struct place {
     int column;     ///< Its index among the columns of a long transform.
     int line;       ///< Within the tile.
     bool exists;    ///< False past the end of the slice: such a line is never stored.
-    int later = 0;  ///< A constant to add to 'outer'.
+    int later = 0;  ///< Sequences after 'outer', in a sweep.
+
+    /// A line that does not exist stands for the last one, but 'later' may lie beyond.
+    GPUFFT_INLINE bool can_be_read() const { return later == 0 || exists; }
 };
 
 /// Lines that stay where they are, in sequences seen as [Before][Length][After]. Inner is
@@ -121,6 +110,9 @@ struct lines_in_place {
     static constexpr int stride_out = After;
     static constexpr int lines_per_index = 1;
     static constexpr int firsts_below = (Before - 1) * Length * After + After;
+
+    /// Where element k is stored, after the line's first.
+    static GPUFFT_INLINE position spread(position k) { return k * stride_out; }
 
     template <int Lines>
     static GPUFFT_INLINE place locate(unsigned first_line, int line, unsigned count)
@@ -149,6 +141,8 @@ struct lines_transposed {
     static constexpr int lines_per_index = 1;
     static constexpr int firsts_below = stride_out * Length;
 
+    static GPUFFT_INLINE position spread(position k) { return k * stride_out; }
+
     template <int Lines>
     static GPUFFT_INLINE place locate(unsigned first_line, int line, unsigned count)
     {
@@ -166,6 +160,31 @@ struct lines_transposed {
     }
 };
 
+/// As lines_transposed for a long shape, whose faster axes hold Run elements: rows of
+/// [First][Length / Run][Run] are stored as [Length / Run][First][Run].
+template <int First, int Length, int Run>
+struct lines_interleaved {
+    static constexpr int stride_in = 1;
+    static constexpr int stride_out = First;
+    static constexpr int lines_per_index = 1;
+    static constexpr int firsts_below = First * Length;
+
+    static GPUFFT_INLINE position spread(position k)
+    {
+        return k + k.gaps<Run, (First - 1) * Run>();
+    }
+
+    template <int Lines>
+    static GPUFFT_INLINE place locate(unsigned first_line, int line, unsigned count)
+    {
+        place at = lines_in_place<1, 1, Length, First>::template locate<Lines>(
+            first_line, line, count);
+        at.first_in = at.column * Length;
+        at.first_out = at.column * Run;
+        return at;
+    }
+};
+
 /// As lines_transposed, but the second half of a tile holds the mirror images of the
 /// first half's columns: a real transform needs bins k and N - k together. Column 0 is
 /// its own image, and so is the middle one of an even number: those two make a pair.
@@ -175,6 +194,8 @@ struct lines_mirrored {
     static constexpr int stride_out = First * Second;
     static constexpr int lines_per_index = 2;
     static constexpr int firsts_below = stride_out * Length;
+
+    static GPUFFT_INLINE position spread(position k) { return k * stride_out; }
 
     /// 'count' counts pairs.
     template <int Lines>

@@ -4,69 +4,13 @@
 // The kernel behind every transform, convolution and filter: one trip through memory.
 //
 //     [prologue]  ->  load stages  ->  method  ->  store stages  ->  [epilogue]
-//
-// A prologue or an epilogue moves a tile between memory and shared memory, for methods
-// that want their elements in an order that would not coalesce.
 
 #include "convolutions.h"
 #include "real.h"
+#include "shape_stages.h"
 #include "user_stages.h"
 
 namespace gr::gpufft::kernels {
-
-struct unstaged {
-    using parameters = no_parameters;
-};
-
-template <class Stage>
-constexpr bool is_staged = true;
-template <>
-inline constexpr bool is_staged<unstaged> = false;
-
-/// A prologue: Count elements of each sequence.
-template <class Source, int Count>
-struct stage_in {
-    using parameters = typename Source::parameters;
-
-    template <class Pass>
-    static GPUFFT_INLINE void run(const parameters& given, const Pass& pass)
-    {
-        using tile = typename Pass::tile;
-        using value = complex<typename tile::real>;
-        using sweep = typename tile::template sweep<tile::load, Count>;
-        // All loads are issued before the first is waited for.
-        value held[sweep::steps];
-        sweep::run([&](int step, int line, int later, position n) {
-            const place at = pass.locate(line, later);
-            const Source source(given, at);
-            held[step] = at.exists ? source(n) : value{};
-        });
-        sweep::run([&](int step, int line, int later, position n) {
-            n.in(tile::shared(line))[later * tile::pitch] = held[step];
-        });
-    }
-};
-
-/// An epilogue: Count elements of each sequence.
-template <class Sink, int Count>
-struct stage_out {
-    using parameters = typename Sink::parameters;
-
-    template <class Pass>
-    static GPUFFT_INLINE void run(const parameters& given, const Pass& pass)
-    {
-        using tile = typename Pass::tile;
-        using sweep = typename tile::template sweep<tile::store, Count>;
-        sweep::run([&](int, int line, int later, position k) {
-            const place at = pass.locate(line, later);
-            const auto bin = k.in(tile::shared(line))[later * tile::pitch];
-            const Sink sink(given, at);
-            if (at.exists) {
-                sink(k, bin);
-            }
-        });
-    }
-};
 
 /// One block's view of a pass over the slice.
 template <class Tile, class Lines>
@@ -119,6 +63,7 @@ struct transform_kernel {
         alignas(8) unsigned lines;
     };
 
+    static constexpr int threads = Tile::lines * Tile::team;
     /// Lines that come in pairs count once.
     static constexpr unsigned lines_per_block = Tile::lines / Lines::lines_per_index;
 

@@ -21,6 +21,7 @@ namespace {
 device::kernel_spec chain_kernel(device::limits limits)
 {
     limits.cache_bytes = 64 << 20;
+    limits.cluster_blocks = 1;
     limits.memory_bytes_per_cycle /= 2;
     const plan::cost_model model(limits);
     plan::route_planner routes(model);

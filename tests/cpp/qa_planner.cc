@@ -96,6 +96,7 @@ class qa_planner : public CppUnit::TestCase
     CPPUNIT_TEST(each_algorithm_is_used_when_asked_for);
     CPPUNIT_TEST(small_primes_take_butterflies_and_smooth_ones_rader);
     CPPUNIT_TEST(the_kernel_cases_take_the_routes_that_they_are_named_for);
+    CPPUNIT_TEST(a_small_shape_is_one_trip_through_memory);
     CPPUNIT_TEST(slower_memory_takes_fewer_passes);
     CPPUNIT_TEST(a_cluster_s_teams_have_an_exchange);
     CPPUNIT_TEST_SUITE_END();
@@ -203,6 +204,10 @@ class qa_planner : public CppUnit::TestCase
                 limits_for(device::nvidia_like_limits(), given.cramped));
             plan::route_planner routes(model);
             const std::string found = program_for(routes, given.request).description;
+            const bool is_joined = std::regex_search(found, std::regex("x[0-9]+ points"));
+            CPPUNIT_ASSERT_MESSAGE(given.name + ": " + found,
+                                   is_joined ||
+                                       given.name.find("joined") == std::string::npos);
             for (const auto& [named, planned] : { std::pair{ "rader", "rader" },
                                                   { "bluestein", "bluestein" },
                                                   { "cluster", "cluster" },
@@ -244,6 +249,26 @@ class qa_planner : public CppUnit::TestCase
             }
         }
         CPPUNIT_ASSERT(passes > 100);
+    }
+
+    static void a_small_shape_is_one_trip_through_memory()
+    {
+        for_both_vendors([](plan::route_planner& routes) {
+            std::mt19937 generator(3);
+            for (int trial = 0; trial < 40; ++trial) {
+                std::vector<std::size_t> shape(2 + trial % 2);
+                for (std::size_t& length : shape) {
+                    length = 2 + generator() % (shape.size() == 2 ? 35 : 12);
+                }
+                const auto program =
+                    plan_transform(routes, transform_of(shape, kind::complex));
+                check_launches(program, routes.limits());
+                CPPUNIT_ASSERT_MESSAGE(
+                    program.description,
+                    program.description.find(';') == std::string::npos &&
+                        program.description.find("in one pass") != std::string::npos);
+            }
+        });
     }
 
     static void slower_memory_takes_fewer_passes()

@@ -17,7 +17,7 @@ public:
     void tearDown() override { emulator::reset(); }
 
 private:
-    static constexpr std::size_t side = 64;
+    static constexpr std::size_t side = 67; ///< A large prime, so the axes stay apart.
     static constexpr std::size_t frames = 16;
     static constexpr std::size_t frame_numbers = 2 * side * side;
 

@@ -28,6 +28,7 @@ std::vector<kernel_case<plan::request>> kernel_families()
         { "fft 256 f16", transform_of({ 256 }, complex, precision::f16) },
         { "fft 16384", transform_of({ 16384 }, complex) },
         { "fft 256x256", transform_of({ 256, 256 }, complex) },
+        { "fft 24x20", transform_of({ 24, 20 }, complex) },
         { "bluestein", transform_of({ 499 }, complex) },
         { "rader", rader },
         { "rfft 1024", transform_of({ bins }, transform_kind::real_to_half) },

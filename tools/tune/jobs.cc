@@ -30,16 +30,32 @@ job transform(const std::string& family,
     return { name, request };
 }
 
-job spectrum(std::size_t size)
+job spectrum(std::size_t size, sample_format input, std::size_t detectors)
 {
     plan::spectrum_request request;
     request.size = size;
-    request.input = sample_format::ci16;
+    request.input = input;
+    request.detectors = { detector::mean, detector::max, detector::min };
+    request.detectors.resize(detectors);
     request.window = std::vector(size, 0.5);
     request.hop = size;
     request.average = 64;
     request.db = true;
-    return { "spectrum:" + std::to_string(size), request };
+    const bool is_usual = input == sample_format::ci16 && detectors == 1;
+    const std::string variant =
+        ":" + std::string(plan::traits(input).name) + ":" + std::to_string(detectors);
+    return { "spectrum:" + std::to_string(size) + (is_usual ? "" : variant), request };
+}
+
+/// Other formats and detectors share a plan with those of the same size and number.
+void add_spectra(std::vector<job>& jobs, std::size_t size)
+{
+    for (const auto input :
+         { sample_format::ci16, sample_format::ci8, sample_format::cf32 }) {
+        for (const std::size_t detectors : { 1, 2, 3 }) {
+            jobs.push_back(spectrum(size, input, detectors));
+        }
+    }
 }
 
 } // namespace
@@ -81,11 +97,12 @@ std::vector<job> tuning_jobs(unsigned seed)
         jobs.push_back(transform("r2c", { size }, kind::real_to_half));
         jobs.push_back(transform("c2r", { size }, kind::half_to_real));
         if (size >= 256 && size <= 16384) {
-            jobs.insert(jobs.end(), 3, spectrum(size));
+            add_spectra(jobs, size);
         }
     }
-    jobs.push_back(transform("c2c", { 1024, 1024 }));
-    jobs.push_back(transform("c2c", { 4096, 256 }));
+    // A large prime keeps the axes apart, so that the other is a pass of plain columns.
+    jobs.push_back(transform("c2c", { 1024, 1009 }));
+    jobs.push_back(transform("c2c", { 4096, 251 }));
     return jobs;
 }
 

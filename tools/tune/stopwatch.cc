@@ -47,6 +47,7 @@ private:
 /// what the one before it left.
 struct passes_apart {
     passes_apart(const plan::program& whole, bool as_one)
+        : outputs(whole.framing.outputs.size())
     {
         if (as_one) {
             programs = { whole };
@@ -70,7 +71,7 @@ struct passes_apart {
     }
 
     std::vector<plan::program> programs;
-    std::size_t outputs = 1;
+    std::size_t outputs;
     std::size_t scratch_bytes = 1; ///< The most that any of them holds of a frame.
 };
 
@@ -167,7 +168,8 @@ std::vector<sample> stopwatch::time(const plan::program& whole, bool as_one)
     for (std::size_t i = 0; i < loaded.size(); ++i) {
         const double seconds = least_seconds(d_gpu, *d_stream, *loaded[i], work);
         const plan::launch& pass = passes.programs[i].launches.front();
-        if (!pass.choice.plan.radices.empty()) {
+        // A shape's conflicts are counted, and no weight is fitted to them.
+        if (!pass.choice.plan.radices.empty() && !pass.choice.task.is_shape()) {
             samples.push_back(
                 sample_of(d_gpu, pass, seconds / static_cast<double>(work.frames)));
         }

@@ -81,8 +81,8 @@ std::vector<job> jobs_in_order(const sweep_options& options)
     if (jobs.empty()) {
         throw std::invalid_argument(
             "no job has such a name: they are c2c:N, f64:N, r2c:N and c2r:N for powers "
-            "of two from 16 to 65536, spectrum:N for those from 256 to 16384, and some "
-            "others");
+            "of two from 16 to 65536, spectrum:N and such as spectrum:N:cf32:2 for those "
+            "from 256 to 16384, and some others");
     }
     std::shuffle(jobs.begin(), jobs.end(), std::mt19937(0));
     const double start = std::fmod(options.seed * golden_section, 1);

@@ -14,6 +14,8 @@ namespace {
 constexpr double lanes = 128;          // Instructions that a processor issues per cycle.
 constexpr double bank_row_bytes = 128; // That the load/store unit moves per cycle.
 constexpr int sector_bytes = 32;
+/// Measured: a processor starts no more than one block in so many cycles.
+constexpr double block_start_cycles = 140;
 
 /// Counts one plan's work per element.
 class estimate
@@ -30,8 +32,10 @@ public:
           d_warps((plan.threads() + limits.warp_size - 1) / limits.warp_size),
           d_lanes_per_thread(1.0 * d_warps * limits.warp_size / plan.threads())
     {
+        int done = 1;
         for (std::size_t pass = 0; pass < plan.radices.size(); ++pass) {
-            count_pass(pass);
+            count_pass(pass, done > task.inner_at(done));
+            done *= plan.radices[pass];
         }
         count_stages();
         count_memory(task.in, plan.staged_in, false);
@@ -53,8 +57,10 @@ public:
             (blocks * d_plan.lines * d_task.length);
         const double power =
             1 + d_w.overlap + d_w.overlap_per_block * std::log2(std::min(blocks, 8.0));
+        const double starting = block_start_cycles / (d_plan.lines * d_task.length);
         double sum = 0;
-        for (const double part : { d_memory, issue, load_store_cycles(), waiting }) {
+        for (const double part :
+             { d_memory, issue, load_store_cycles(), waiting, starting }) {
             sum += std::pow(part, power);
         }
         const double held =
@@ -65,7 +71,7 @@ public:
     }
 
 private:
-    void count_pass(std::size_t pass)
+    void count_pass(std::size_t pass, bool is_twiddled)
     {
         const int radix = d_plan.radices[pass];
         const int butterflies = d_task.length / radix;
@@ -78,8 +84,8 @@ private:
         const double share =
             busy * d_lanes_per_thread / d_task.length * d_task.transforms;
 
-        const int loaded = pass == 0 ? 0 : kernels::twiddle_rows(radix);
-        const int products = pass == 0 ? 0 : 2 * (radix - 1) - loaded;
+        const int loaded = is_twiddled ? kernels::twiddle_rows(radix) : 0;
+        const int products = is_twiddled ? 2 * (radix - 1) - loaded : 0;
         const int exchanges =
             (pass > 0 ? 1 : 0) + (pass + 1 < d_plan.radices.size() ? 1 : 0);
         d_arithmetic += share * (butterfly_operations(radix) + 4 * products);
@@ -106,8 +112,8 @@ private:
             d_latency += d_w.untangling_latency * d_task.length / d_plan.team;
         }
         d_table_accesses += d_task.look_ups;
-        d_shared_accesses +=
-            2 * staged + (d_task.permuted ? d_w.permutation_conflicts : 0);
+        d_shared_accesses += 2 * staged + d_plan.conflicts +
+                             (d_task.permuted ? d_w.permutation_conflicts : 0);
     }
 
     /// Memory serves whole sectors, and long runs of them best. What short runs lose is
@@ -129,15 +135,28 @@ private:
             }
         } else if (side.columns == 0 && !staged) {
             const int radix = store ? d_plan.radices.back() : d_plan.radices.front();
-            run = std::min(d_plan.team, d_limits.warp_size) * side.sample_bytes;
+            const int stride = (store ? d_task.length : d_task.span_at(1)) / radix;
+            const int piece = d_task.is_shape() && !store ? stride
+                              : side.run != 0             ? side.run
+                                                          : d_plan.team;
+            run =
+                std::min({ d_plan.team, piece, d_limits.warp_size }) * side.sample_bytes;
             const double narrowness = 1.0 * sector_bytes / run;
             waste = d_w.narrow_row * narrowness * narrowness;
             if (d_plan.team * side.sample_bytes % sector_bytes != 0 ||
-                d_task.length / radix * side.sample_bytes % sector_bytes != 0) {
+                stride * side.sample_bytes % sector_bytes != 0) {
                 waste += d_w.ragged_row * std::sqrt(narrowness);
             }
+            if (side.run * side.sample_bytes % sector_bytes != 0) {
+                waste += d_w.ragged_column_store * sector_bytes /
+                         (side.run * side.sample_bytes);
+            }
+            if (d_task.is_shape() && !store) {
+                // Several short runs lie in one cache line.
+                run = std::max(run, static_cast<int>(bank_row_bytes) / radix);
+            }
         }
-        if (d_task.tangled && !store) {
+        if (d_task.tangled && !store && !staged) {
             waste = waste * (1 + d_w.tangled_waste) + d_w.tangled_memory;
         } else if (d_task.mirrored && store) {
             waste += d_w.mirrored_store * sector_bytes / run;
@@ -180,7 +199,7 @@ private:
             d_w.registers_per_look_up * d_task.look_ups +
             d_w.registers_per_transform * (d_task.transforms - 1) +
             d_w.registers_per_exchange * static_cast<double>(d_plan.radices.size() - 1) +
-            (d_task.tangled ? d_w.registers_when_tangled : 0) +
+            (d_task.tangled && !d_plan.staged_in ? d_w.registers_when_tangled : 0) +
             d_w.registers_when_ragged * d_ragged_passes;
         const double extra = held * per_element + d_w.registers_per_prime * awkward_radix;
         const double shortage =

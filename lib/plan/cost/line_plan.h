@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <tuple>
 #include <vector>
@@ -16,8 +17,9 @@ struct line_access {
     /// Lines that are side by side in memory; 0 if each line is contiguous.
     int columns = 0;
     staging staged = staging::never;
+    int run = 0; ///< Where a contiguous line is stored in pieces: the samples in each.
 
-    auto key() const { return std::tie(sample_bytes, sixteenths, columns, staged); }
+    auto key() const { return std::tie(sample_bytes, sixteenths, columns, staged, run); }
 };
 
 /// What one kernel must do to each line.
@@ -33,6 +35,23 @@ struct line_task {
     bool tangled = false;  ///< Each element is made of two loads.
     line_access in;
     line_access out;
+    /// Where the line is a shape: the product of its fastest axis, of its two fastest and
+    /// so on, short of the whole.
+    std::vector<int> spans{};
+
+    bool is_shape() const { return !spans.empty(); }
+
+    /// kernels::pass's Span and Inner, where earlier passes' radices multiply to 'done'.
+    int span_at(int done) const
+    {
+        const auto next = std::upper_bound(spans.begin(), spans.end(), done);
+        return next == spans.end() ? length : *next;
+    }
+    int inner_at(int done) const
+    {
+        const auto next = std::upper_bound(spans.begin(), spans.end(), done);
+        return next == spans.begin() ? 1 : *(next - 1);
+    }
 
     int element_bytes() const { return is_double ? 16 : 8; }
 
@@ -40,7 +59,7 @@ struct line_task {
     {
         return std::tuple_cat(
             std::tie(length, is_double, transforms, only_radix),
-            std::tie(look_ups, accumulators, permuted, mirrored, tangled),
+            std::tie(look_ups, accumulators, permuted, mirrored, tangled, spans),
             in.key(),
             out.key());
     }
@@ -56,6 +75,8 @@ struct line_plan {
     int resident_blocks = 1;
     bool staged_in = false;
     bool staged_out = false;
+    /// Of a shape: what bank conflicts add to each element's shared-memory accesses.
+    double conflicts = 0;
 
     int threads() const { return team * lines; }
 

@@ -101,7 +101,10 @@ int shared_elements_bound(const line_task& task, const line_plan& plan)
     if (!exchanges && !plan.staged_in && !plan.staged_out) {
         return 0;
     }
-    const int padding = exchanges ? task.length / std::max(plan.radices.front(), 8) : 0;
+    // A shape's fastest axis may leave no choice of a larger first radix.
+    const int shortest = task.is_shape() ? 4 : 8;
+    const int padding =
+        exchanges ? task.length / std::max(plan.radices.front(), shortest) : 0;
     return task.length + padding + std::min(task.length / 2 + 2, 16);
 }
 

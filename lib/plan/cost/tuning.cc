@@ -25,7 +25,7 @@ weights weights_named(const std::map<std::string, double>& measured)
 std::optional<task_class> class_of(const line_task& task)
 {
     if (!is_power_of_two(task.length) || task.in.columns != 0 || task.out.columns != 0 ||
-        task.only_radix != 0 || task.permuted) {
+        task.only_radix != 0 || task.permuted || task.is_shape()) {
         return std::nullopt;
     }
     return task_class{ task.length,
@@ -34,7 +34,8 @@ std::optional<task_class> class_of(const line_task& task)
                        task.look_ups,
                        task.accumulators,
                        task.in.sample_bytes,
-                       static_cast<int>(task.out.staged) };
+                       static_cast<int>(task.out.staged),
+                       task.tangled ? 1 : 0 };
 }
 
 bool tuning::operator==(const tuning& other) const

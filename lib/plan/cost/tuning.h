@@ -12,8 +12,9 @@
 namespace gr::gpufft::plan {
 
 /// What sets a task apart in the table of measured plans: its length, bytes per element,
-/// transforms, look-ups, accumulators, bytes per input sample, and staging of the output.
-using task_class = std::array<int, 7>;
+/// transforms, look-ups, accumulators, bytes per input sample, staging of the output, and
+/// whether it is tangled.
+using task_class = std::array<int, 8>;
 
 /// Only rows whose length is a power of two have a class. They are few, most work comes
 /// down to them, and their best plans differ by less than the cost model can tell.

@@ -77,6 +77,9 @@ public:
         if (d_way.method == method::mixed_radix) {
             const line_names names(d_way.passes.back());
             add_pass(names, transposed_rows(names, work("from_work", 0)));
+            if (d_way.split.size() == 2 && d_job.inner == 1 && !d_job.untangled) {
+                d_whole.launches.back().spent = d_ends.work.operands.front();
+            }
             return;
         }
         if (d_way.method == method::convolving) {
@@ -202,26 +205,26 @@ private:
     {
         const line_names names(d_way.passes.front());
         const line_plan& plan = names.choice.plan;
-        const stage samples =
-            plan.staged_in ? nest("from_shared", names.tile) : d_ends.source;
+        const stage samples = plan.staged_in ? names.staged : d_ends.source;
         const stage bins = plan.staged_out ? nest("to_shared", names.tile) : d_ends.sink;
         kernel_parts parts{ lines_in_place(0),
                             convolution_input(samples),
                             method_stage(names, samples, d_ends.operand, bins),
                             convolution_output(bins) };
         if (plan.staged_in) {
-            parts.prologue = nest("stage_in", d_ends.source, d_job.length);
+            parts.prologue =
+                d_job.tangled
+                    ? nest("tangle_in", d_ends.source, d_job.length)
+                    : nest("stage_in", d_ends.source, d_job.length, samples.type);
         }
         if (d_job.untangled) {
-            parts.epilogue =
-                nest("untangle", d_ends.sink, d_job.length).owning(untangling().tables);
+            parts.epilogue = nest("untangle", d_ends.sink, d_job.length)
+                                 .owning(tangle_twiddles(d_job).tables);
         } else if (plan.staged_out) {
             parts.epilogue = nest("stage_out", d_ends.sink, d_job.length);
         }
         add_pass(names, parts);
     }
-
-    tangle_twiddles untangling() const { return { d_job.length, d_job.is_double }; }
 
     kernel_parts columns(const line_names& names,
                          std::size_t level,
@@ -230,7 +233,12 @@ private:
                          const stage& sink) const
     {
         const table_maker maker(d_job.is_double);
-        const std::size_t count = after(level);
+        const std::size_t count = after(level) / d_job.run();
+        if (count == 1) {
+            return {
+                lines_in_place(level), source, nest("mixed_radix", names.forward), sink
+            };
+        }
         const std::size_t length = names.choice.task.length;
         const std::vector<int>& radices = names.choice.plan.radices;
         const std::size_t radix = down ? radices.back() : radices.front();
@@ -238,7 +246,7 @@ private:
         return {
             lines_in_place(level),
             source,
-            nest("mixed_radix_column", names.forward, when, count)
+            nest("mixed_radix_column", names.forward, when, count, d_job.run())
                 .owning(
                     { maker.step_twiddles(0, length / radix, 1, count, length * count),
                       maker.step_twiddles(
@@ -300,8 +308,11 @@ private:
                             source,
                             nest("mixed_radix", names.forward),
                             d_ends.sink };
+        if (!d_job.spans.empty()) {
+            parts.lines = nest("lines_interleaved", first, length, d_job.run()).type;
+        }
         if (d_job.untangled) {
-            const tangle_twiddles twiddles = untangling();
+            const tangle_twiddles twiddles(d_job);
             parts.sink = nest("to_shared", names.tile);
             parts.epilogue =
                 nest(
@@ -341,7 +352,7 @@ private:
 
     void add_untangling()
     {
-        const tangle_twiddles twiddles = untangling();
+        const tangle_twiddles twiddles(d_job);
         const stage kernel = nest("untangle_kernel",
                                   work("from_work", 1),
                                   d_ends.sink,
@@ -360,6 +371,16 @@ private:
     const axis_ends& d_ends;
     convolution_tables d_tables;
 };
+
+std::string lengths_text(const axis_job& job)
+{
+    std::string text;
+    std::size_t left = job.length;
+    for (auto span = job.spans.rbegin(); span != job.spans.rend(); left = *span++) {
+        text += std::to_string(left / *span) + "x";
+    }
+    return text + std::to_string(left);
+}
 
 std::string method_text(const axis_job& job, const route& way)
 {
@@ -390,22 +411,27 @@ void add_axis(program& whole,
         (whole.description.empty() ? "" : "; then ") + describe(job, way);
 }
 
-tangle_twiddles::tangle_twiddles(std::size_t half, bool is_double)
+tangle_twiddles::tangle_twiddles(const axis_job& job)
 {
     constexpr std::size_t longest_whole_table = 1 << 15; // Longer than any one line.
-    const table_maker maker(is_double);
-    if (half <= longest_whole_table) {
-        tables = { maker.roots(half, 1, 2 * half), 0 };
+    const std::size_t half = job.length;
+    const table_maker maker(job.is_double);
+    // So long a line leaves no room for a whole table in the cache, where a prologue
+    // waits for it.
+    const bool is_crowded =
+        job.tangled && half >= 8192 && half <= 16384 && !job.is_double;
+    if (half <= longest_whole_table && !is_crowded) {
+        tables = { maker.roots(half + 1, 1, 2 * half), 0 };
         return;
     }
-    fine = 2048;
+    fine = is_crowded ? 256 : 2048;
     tables = { maker.roots(fine, 1, 2 * half),
                maker.roots(divide_up(half, fine), fine, 2 * half) };
 }
 
 std::string describe(const axis_job& job, const route& way)
 {
-    std::string text = std::to_string(job.length) + " points by " + method_text(job, way);
+    std::string text = lengths_text(job) + " points by " + method_text(job, way);
     if (way.method == method::direct) {
         return text;
     }

@@ -31,9 +31,9 @@ void add_axis(program& whole,
               const route& way,
               const axis_ends& ends);
 
-/// kernels::tangle_twiddles, for real transforms of twice this length.
+/// kernels::tangle_twiddles, for a job whose samples or results are pairs of real ones.
 struct tangle_twiddles {
-    tangle_twiddles(std::size_t half, bool is_double);
+    explicit tangle_twiddles(const axis_job& job);
 
     std::size_t fine = 0;
     argument_list tables;

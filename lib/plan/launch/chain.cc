@@ -13,13 +13,21 @@ constexpr std::size_t most_links = 3;
 constexpr std::size_t piece_bytes = 1 << 20;
 /// Input and output stream through the cache too. Intermediates that took twice this
 /// share were measured to be evicted before they were read.
-constexpr std::size_t cache_divisor = 7;
+constexpr std::size_t cache_divisor = 8;
+/// A frame may take a little more where it leaves the cache as soon as it is read.
+constexpr std::size_t discarding_divisor = 6;
 /// With less, blocks start before their input is finished, and wait.
-constexpr std::size_t least_bytes_per_processor = 48 << 10;
-/// Measured: how much faster memory seems to a chain, and what its tickets and its
-/// waiting cost.
-constexpr double cache_gain = 1.6;
-constexpr double waiting_cost = 1.34;
+constexpr std::size_t least_bytes_per_processor = 42 << 10;
+
+// Measured on an H100 and an H200.
+constexpr double cache_gain = 1.6; ///< How much faster memory seems to a chain.
+constexpr double waiting_cost = 1.22;
+constexpr double threads_for_a_ticket = 10; ///< The work of so many.
+constexpr double discard_gain = 1.1;
+constexpr double crowding_cost = 1.12; ///< Of a frame beyond cache_divisor's share.
+/// The cache's rate of requests bounds a chain, so short runs cost it more.
+constexpr double narrow_store_cost = 3;
+
 /// Blocks no larger than this are the likeliest to match, and to fit a processor twice.
 constexpr int small_block = 256;
 /// Few, since this search comes on top of the usual one.
@@ -91,13 +99,16 @@ launch joined(const std::vector<launch>& passes, schedule cuts)
         return ticket_words + count * cuts.pieces(now);
     });
     counters->kind = region::kind::counters;
+    const line_task& last = passes.back().choice.task;
     const stage kernel =
         nest("chain_kernel", links)
             .owning({ argument(counters),
                       { counters, ticket_words * sizeof(unsigned) },
                       per_round,
                       measure([=](const slice& now) { return cuts.pieces(now); }),
-                      measure([=](const slice& now) { return cuts.lag(now); }) });
+                      measure([=](const slice& now) { return cuts.lag(now); }),
+                      passes.back().spent,
+                      last.length * last.element_bytes() });
     launch chain("chain.h", kernel, all.threads, all.resident_blocks, all.shared_bytes);
     chain.blocks = [=](const slice& now) {
         return (cuts.pieces(now) + (count - 1) * cuts.lag(now)) * per_round(now);
@@ -105,14 +116,16 @@ launch joined(const std::vector<launch>& passes, schedule cuts)
     return chain;
 }
 
-bool fits_cache(const program& whole, const device::limits& limits)
+bool fits_cache(const program& whole, const device::limits& limits, bool discards)
 {
     const std::size_t passes = whole.launches.size();
     const std::size_t usable = limits.cache_bytes / cache_divisor;
+    const std::size_t most_frame_bytes =
+        discards ? limits.cache_bytes / discarding_divisor : usable / passes;
     // With so few passes no scratch buffer serves two axes, whose frames could collide.
     return passes >= 2 && passes <= most_links &&
            usable >= least_bytes_per_processor * limits.processors &&
-           frame_bytes(whole) * passes <= usable;
+           frame_bytes(whole) <= most_frame_bytes;
 }
 
 /// Per frame, for launches that are all passes. A chain's share one register cap.
@@ -138,14 +151,16 @@ chained(const program_builder& build, route_planner& routes, const cost_model& m
 {
     const device::limits& limits = routes.limits();
     const program apart = build(routes, 0);
-    if (!fits_cache(apart, limits) || common_threads(apart) == 0) {
+    const bool discards = apart.launches.back().spent != nullptr;
+    if (!fits_cache(apart, limits, discards) || common_threads(apart) == 0) {
         return std::nullopt;
     }
     program whole = build(routes, common_threads(apart));
     const std::size_t frames = std::max<std::size_t>(1, piece_bytes / frame_bytes(whole));
-    const std::size_t lag =
-        divide_up(2 * (limits.cache_bytes / cache_divisor) / whole.launches.size(),
-                  frames * frame_bytes(whole));
+    const std::size_t piece = frames * frame_bytes(whole);
+    const std::size_t usable = limits.cache_bytes / cache_divisor;
+    const std::size_t ahead = 2 * usable / whole.launches.size();
+    const std::size_t lag = std::max<std::size_t>((ahead + piece / 2) / piece, 1);
     const launch chain = joined(whole.launches, { frames, lag });
     // A processor with one block would idle while that block checks on the others.
     if (chain.kernel.resident_blocks < 2 ||
@@ -153,7 +168,9 @@ chained(const program_builder& build, route_planner& routes, const cost_model& m
         return std::nullopt;
     }
     const double cycles =
-        waiting_cost * cycles_of(whole.launches, model, chain.kernel.resident_blocks);
+        cycles_of(whole.launches, model, chain.kernel.resident_blocks) * waiting_cost *
+        (1 + threads_for_a_ticket / chain.kernel.threads) *
+        (piece > usable ? crowding_cost : 1) / (discards ? discard_gain : 1);
     whole.launches = { chain };
     whole.description += ", chained in one launch";
     return std::pair(std::move(whole), cycles);
@@ -174,7 +191,8 @@ route widened(route way, int threads)
 program chained_if_faster(const program_builder& build, route_planner& routes)
 {
     program best = build(routes, 0);
-    if (!fits_cache(best, routes.limits()) ||
+    const bool may_discard = best.launches.size() == 2;
+    if (!fits_cache(best, routes.limits(), may_discard) ||
         !std::all_of(best.launches.begin(), best.launches.end(), is_pass)) {
         return best;
     }
@@ -182,15 +200,24 @@ program chained_if_faster(const program_builder& build, route_planner& routes)
     cached.memory_bytes_per_cycle *= cache_gain;
     cached.threads_per_block = small_block;
     cached.cluster_blocks = 1;
-    const cost_model cached_model(cached, routes.model().tuning());
+    tuning fitted = routes.model().tuning();
+    fitted.weights.narrow_column_store *= narrow_store_cost;
+    const cost_model cached_model(cached, fitted);
     route_planner cached_routes(cached_model, splits_tried);
 
     double least = cycles_of(best.launches, routes.model());
-    for (route_planner* planner : { &cached_routes, &routes }) {
-        if (auto whole = chained(build, *planner, cached_model);
+    const auto consider = [&](route_planner& planner) {
+        if (auto whole = chained(build, planner, cached_model);
             whole && whole->second < least) {
             std::tie(best, least) = std::move(*whole);
         }
+    };
+    consider(cached_routes);
+    consider(routes);
+    // The best passes seldom have blocks that match.
+    for (const int threads : { 128, 192, 256 }) {
+        route_planner matching(cached_model, splits_tried, threads);
+        consider(matching);
     }
     return best;
 }

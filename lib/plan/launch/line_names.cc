@@ -18,14 +18,21 @@ std::vector<int> reversed(const std::vector<int>& radices)
     return { radices.rbegin(), radices.rend() };
 }
 
-stage core(const std::string& tile,
+stage core(const line_task& task,
+           const std::string& tile,
            const std::vector<int>& radices,
            const std::vector<int>& paddings,
            const region_ptr& twiddles)
 {
     std::string parts = tile;
-    for (std::size_t i = 0; i < radices.size(); ++i) {
-        parts += ", " + nest("pass", radices[i], paddings[i]).type;
+    int done = 1;
+    for (std::size_t i = 0; i < radices.size(); done *= radices[i++]) {
+        const int span = task.span_at(done) == task.length ? 0 : task.span_at(done);
+        const stage pass =
+            task.is_shape()
+                ? nest("pass", radices[i], paddings[i], span, task.inner_at(done))
+                : nest("pass", radices[i], paddings[i]);
+        parts += ", " + pass.type;
     }
     return nest("stockham", parts).owning({ twiddles });
 }
@@ -45,15 +52,16 @@ line_names::line_names(const line_choice& choice) : choice(choice)
                 direction(task.in),
                 direction(task.out))
                .type;
+    staged = nest("from_shared", tile, task.span_at(1), layout.staged);
     const auto twiddles_for = [&](const std::vector<int>& radices) {
-        return radices.size() > 1 ? table_maker(task.is_double).pass_twiddles(radices)
-                                  : nullptr;
+        return table_maker(task.is_double).pass_twiddles(task, radices);
     };
     const region_ptr twiddles = twiddles_for(plan.radices);
-    forward = core(tile, plan.radices, layout.forward, twiddles);
+    forward = core(task, tile, plan.radices, layout.forward, twiddles);
     if (task.transforms > 1) {
         const std::vector<int> back = reversed(plan.radices);
-        backward = core(tile,
+        backward = core(task,
+                        tile,
                         back,
                         layout.backward,
                         back == plan.radices ? twiddles : twiddles_for(back));

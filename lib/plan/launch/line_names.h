@@ -17,6 +17,7 @@ struct line_names {
 
     line_choice choice;
     std::string tile;
+    stage staged; ///< The source, after a prologue.
     stage forward;
     stage backward; ///< Empty unless the task transforms back.
     std::size_t shared_bytes = 0;

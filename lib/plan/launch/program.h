@@ -32,6 +32,9 @@ struct launch {
     std::size_t lines_per_unit = 1;
     std::size_t lines_per_block = 1;
     line_choice choice; ///< With no radices unless the kernel is one pass of a transform.
+    /// Scratch that holds the pass's lines one after another, and that nothing reads
+    /// later.
+    region_ptr spent{};
 };
 
 /// The launches that take a slice of frames from the input ports to the output ports.

@@ -115,6 +115,25 @@ table_maker::window(const std::string& setting, std::size_t length, double facto
         setting);
 }
 
+region_ptr table_maker::window_by_fours(const std::string& setting,
+                                        std::size_t length,
+                                        double factor,
+                                        std::size_t stride)
+{
+    return recipe(
+        length * sizeof(float),
+        [=](const settings& live) {
+            const std::vector<double>& weights = live.reals(setting).all();
+            std::vector<double> ordered(length);
+            for (std::size_t n = 0; n < length; ++n) {
+                const std::size_t r = n / stride;
+                ordered[(r / 4 * stride + n % stride) * 4 + r % 4] = weights[n];
+            }
+            return stored_as<float>(ordered, factor);
+        },
+        setting);
+}
+
 region_ptr
 table_maker::roots(std::size_t count, std::size_t step, std::size_t order) const
 {
@@ -140,21 +159,29 @@ region_ptr table_maker::step_twiddles(std::size_t first,
     });
 }
 
-region_ptr table_maker::pass_twiddles(const std::vector<int>& radices) const
+region_ptr table_maker::pass_twiddles(const line_task& task,
+                                      const std::vector<int>& radices) const
 {
+    std::vector<std::pair<int, std::size_t>> passes; // A radix, and its table's columns.
     std::size_t count = 0;
-    std::size_t length = radices.front();
-    for (std::size_t i = 1; i < radices.size(); length *= radices[i++]) {
-        count += kernels::twiddle_rows(radices[i]) * length;
+    int done = 1;
+    for (const int radix : radices) {
+        if (const std::size_t columns = done / task.inner_at(done); columns > 1) {
+            passes.emplace_back(radix, columns);
+            count += kernels::twiddle_rows(radix) * columns;
+        }
+        done *= radix;
     }
-    return of_complex(count, [radices](const settings&) {
+    if (count == 0) {
+        return nullptr;
+    }
+    return of_complex(count, [passes](const settings&) {
         complex_vector values;
-        std::size_t done = radices.front();
-        for (std::size_t i = 1; i < radices.size(); done *= radices[i++]) {
-            const int step = kernels::twiddle_step(radices[i]);
-            for (int power = 1; power < radices[i]; power += power < step ? 1 : step) {
-                for (std::size_t k = 0; k < done; ++k) {
-                    values.push_back(maths::root_of_unity(power * k, done * radices[i]));
+        for (const auto& [radix, columns] : passes) {
+            const int step = kernels::twiddle_step(radix);
+            for (int power = 1; power < radix; power += power < step ? 1 : step) {
+                for (std::size_t k = 0; k < columns; ++k) {
+                    values.push_back(maths::root_of_unity(power * k, columns * radix));
                 }
             }
         }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "plan/cost/line_plan.h"
 #include "plan/launch/argument.h"
 #include "plan/request/requests.h"
 
@@ -52,11 +53,18 @@ public:
             region::kind::table, 0, count * sizeof(Record), {}, contents, setting });
     }
 
+    /// The same for kernels::windowed_by_fours.
+    static region_ptr window_by_fours(const std::string& setting,
+                                      std::size_t length,
+                                      double factor,
+                                      std::size_t stride);
+
     /// w^(k * step) for k below count, where w = exp(-2 pi i / order).
     region_ptr roots(std::size_t count, std::size_t step, std::size_t order) const;
 
-    /// For kernels::stockham.
-    region_ptr pass_twiddles(const std::vector<int>& radices) const;
+    /// For kernels::stockham. Null if no pass has twiddles.
+    region_ptr pass_twiddles(const line_task& task,
+                             const std::vector<int>& radices) const;
 
     /// [row][column] = w^((first + row) * step * column), for apply_step_twiddles.
     region_ptr step_twiddles(std::size_t first,

@@ -4,6 +4,8 @@
 #include "plan/cost/resources.h"
 #include "plan/factors.h"
 #include "plan/keep_lowest.h"
+#include "plan/line/radices.h"
+#include "plan/line/shared_layout.h"
 #include "plan/request/algorithms.h"
 
 #include <algorithm>
@@ -12,64 +14,25 @@ namespace gr::gpufft::plan {
 
 namespace {
 
-constexpr int max_radix =
-    36; // Larger ones were measured, and did not repay their registers.
-constexpr int max_elements_per_thread = 48;
+constexpr int max_elements_per_thread = 50;
+constexpr double last_resort = 100;
 constexpr std::size_t shapes_tried = 32;
 constexpr std::size_t shortlist_size = 5;
 constexpr int max_tile_threads = 512; // Unless a line or a coalesced tile needs more.
 
-using radix_list = std::vector<int>;
-
-/// Every falling list of 'passes' radices, none above 'most', whose product is 'length'.
-void add_factorings(
-    int length, int passes, int most, radix_list& chosen, std::vector<radix_list>& found)
-{
-    if (passes == 0) {
-        if (length == 1) {
-            found.push_back(chosen);
-        }
-        return;
-    }
-    for (int radix = std::min(most, length); radix > 1; --radix) {
-        if (length % radix == 0) {
-            chosen.push_back(radix);
-            add_factorings(length / radix, passes - 1, radix, chosen, found);
-            chosen.pop_back();
-        }
-    }
-}
-
-/// Those with the fewest passes, or one more.
-std::vector<radix_list> factorings(const line_task& task)
-{
-    if (task.length == 1) {
-        return { { 1 } };
-    }
-    if (task.only_radix != 0) {
-        radix_list radices;
-        for (int left = task.length; left > 1; left /= task.only_radix) {
-            if (left % task.only_radix != 0) {
-                return {};
-            }
-            radices.push_back(task.only_radix);
-        }
-        return { radices };
-    }
-    std::vector<radix_list> found;
-    radix_list chosen;
-    bool enough = false;
-    for (int passes = 1; !enough; ++passes) {
-        enough = !found.empty();
-        add_factorings(task.length, passes, max_radix, chosen, found);
-    }
-    return found;
-}
-
-/// Teams that leave no thread idle in at least one pass.
-std::vector<int> team_sizes(const line_task& task, const radix_list& radices)
+/// Teams that leave no thread idle in at least one pass, or that fill a given block.
+std::vector<int> team_sizes(const line_task& task, const radix_list& radices, int block)
 {
     std::vector<int> teams;
+    if (block != 0) {
+        const int most = task.length / *std::min_element(radices.begin(), radices.end());
+        for (int team = 1; team <= std::min(most, block); ++team) {
+            if (block % (team * (task.mirrored ? 2 : 1)) == 0) {
+                teams.push_back(team);
+            }
+        }
+        return teams;
+    }
     for (const int radix : radices) {
         for (int rounds = 1; rounds * radix <= max_elements_per_thread; ++rounds) {
             teams.push_back((task.length / radix + rounds - 1) / rounds);
@@ -80,30 +43,22 @@ std::vector<int> team_sizes(const line_task& task, const radix_list& radices)
     return teams;
 }
 
-/// Only the first and last radices touch memory, so the order of the rest is left alone.
-std::vector<radix_list> orders(const radix_list& falling)
-{
-    std::vector<radix_list> found{ falling, { falling.rbegin(), falling.rend() } };
-    if (falling.size() > 2) {
-        found.push_back(falling);
-        std::swap(found.back()[1], found.back().back());
-    }
-    std::sort(found.begin(), found.end());
-    found.erase(std::unique(found.begin(), found.end()), found.end());
-    return found;
-}
-
 /// Keeps the cheapest of the plans that it is shown.
 class search
 {
 public:
     /// One that is not thorough tries only enough tiles to judge the radices and team.
-    search(const cost_model& model, const line_task& task, bool thorough)
-        : d_model(model), d_task(task), d_thorough(thorough)
+    search(const line_planner& planner, const line_task& task, bool thorough)
+        : d_planner(planner), d_model(planner.model()), d_task(task), d_thorough(thorough)
     {}
 
     void try_tiles(line_plan plan)
     {
+        if (d_planner.block_threads() != 0) {
+            plan.lines = d_planner.block_threads() / plan.team;
+            try_staging(plan);
+            return;
+        }
         if (d_task.in.columns != 0 || d_task.out.columns != 0) {
             try_column_tiles(plan);
             return;
@@ -140,18 +95,26 @@ private:
     /// Whether the tile fits.
     bool try_staging(line_plan& plan)
     {
-        if (plan.team < 8 && d_task.in.staged == staging::allowed) {
-            plan.staged_in = plan.staged_out = true;
+        constexpr int long_run = 8;
+        const int loaded_run =
+            std::min(plan.team, d_task.span_at(1) / plan.radices.front());
+        const bool must_stage_out = d_task.out.staged == staging::required;
+        if (d_task.in.staged == staging::allowed &&
+            (loaded_run < long_run || d_task.tangled)) {
+            plan.staged_in = true;
+            plan.staged_out = must_stage_out || (plan.team < long_run &&
+                                                 d_task.out.staged == staging::allowed);
             try_register_caps(plan);
         }
         plan.staged_in = d_task.in.staged == staging::required;
-        plan.staged_out = d_task.out.staged == staging::required;
+        plan.staged_out = must_stage_out;
         return try_register_caps(plan);
     }
 
     bool try_register_caps(line_plan& plan)
     {
         const int needed = registers_needed(d_task, plan);
+        plan.conflicts = d_planner.conflicts(d_task, plan);
         plan.resident_blocks = 0;
         for (const int spare : { 32, 0, 8, 16, 56 }) {
             const int blocks =
@@ -170,6 +133,7 @@ private:
         return plan.resident_blocks != 0;
     }
 
+    const line_planner& d_planner;
     const cost_model& d_model;
     const line_task& d_task;
     bool d_thorough;
@@ -188,26 +152,27 @@ double rough_work(const line_task& task, const line_plan& plan)
 }
 
 /// The best plan for each of the most promising factorings and teams.
-std::vector<line_choice> shortlist(const cost_model& model, const line_task& task)
+std::vector<line_choice> shortlist(const line_planner& planner, const line_task& task)
 {
     std::vector<line_plan> shapes;
     for (const radix_list& radices : factorings(task)) {
-        for (const int team : team_sizes(task, radices)) {
+        for (const int team : team_sizes(task, radices, planner.block_threads())) {
             const line_plan plan{ radices, team, task.mirrored ? 2 : 1 };
             const int registers = registers_needed(task, plan);
             if (elements_per_thread(task.length, radices, team) <=
                     max_elements_per_thread &&
-                blocks_that_fit(model.limits(), task, plan, registers) > 0) {
+                blocks_that_fit(planner.limits(), task, plan, registers) > 0) {
                 shapes.push_back(plan);
             }
         }
     }
-    keep_lowest(
-        shapes, shapes_tried, [&](const auto& plan) { return rough_work(task, plan); });
+    keep_lowest(shapes, shapes_tried * (task.is_shape() ? 2 : 1), [&](const auto& plan) {
+        return rough_work(task, plan);
+    });
 
     std::vector<line_choice> found;
     for (const line_plan& shape : shapes) {
-        search quick(model, task, false);
+        search quick(planner, task, false);
         quick.try_tiles(shape);
         if (const auto& best = quick.best()) {
             found.push_back(*best);
@@ -219,6 +184,17 @@ std::vector<line_choice> shortlist(const cost_model& model, const line_task& tas
 
 } // namespace
 
+double line_planner::conflicts(const line_task& task, const line_plan& plan) const
+{
+    // The weights allow for those of one axis, which padding mostly avoids.
+    if (!task.is_shape() || task.in.columns != 0) {
+        return 0;
+    }
+    const auto [known, is_new] =
+        d_conflicts.try_emplace({ task, plan.radices, plan.team, plan.staged_in });
+    return is_new ? known->second = bank_conflicts(task, plan) : known->second;
+}
+
 std::optional<line_choice> line_planner::complete(const line_task& task,
                                                   line_plan tile) const
 {
@@ -228,7 +204,7 @@ std::optional<line_choice> line_planner::complete(const line_task& task,
         if (falling.size() == 1 && tile.team > 1) {
             continue;
         }
-        for (const radix_list& radices : orders(falling)) {
+        for (const radix_list& radices : orders(task, falling)) {
             tile.radices = radices;
             const int registers = registers_needed(task, tile);
             if (elements_per_thread(task.length, radices, tile.team) >
@@ -236,6 +212,9 @@ std::optional<line_choice> line_planner::complete(const line_task& task,
                 blocks_that_fit(limits(), task, tile, registers) < tile.resident_blocks) {
                 continue;
             }
+            line_plan arriving = tile; // In shared memory.
+            arriving.staged_in = true;
+            tile.conflicts = conflicts(task, arriving);
             const double cycles = d_model.cycles(task, tile);
             if (!best || cycles < best->cycles) {
                 best = line_choice{ task, tile, cycles };
@@ -252,18 +231,25 @@ const std::optional<line_choice>& line_planner::choose(const line_task& task)
         return entry->second;
     }
     const std::size_t bytes = std::size_t{ 1 } * task.length * task.element_bytes();
-    if (const line_plan* known = d_model.fastest_known(task)) {
+    const line_plan* const known = d_model.fastest_known(task);
+    if (known != nullptr && d_block_threads == 0) {
         entry->second = line_choice{ task, *known, d_model.cycles(task, *known) };
     } else if (bytes <= limits().shared_bytes_per_block &&
                largest_prime_factor(task.length) <= max_prime_radix) {
-        search full(d_model, task, true);
-        for (line_choice& candidate : shortlist(d_model, task)) {
-            for (const radix_list& radices : orders(candidate.plan.radices)) {
+        search full(*this, task, true);
+        for (line_choice& candidate : shortlist(*this, task)) {
+            for (const radix_list& radices : orders(task, candidate.plan.radices)) {
                 candidate.plan.radices = radices;
                 full.try_tiles(candidate.plan);
             }
         }
         entry->second = full.best();
+    }
+    if (!entry->second && d_block_threads != 0) {
+        entry->second = line_planner(d_model).choose(task);
+        if (entry->second) {
+            entry->second->cycles *= last_resort;
+        }
     }
     return entry->second;
 }

@@ -12,7 +12,10 @@ namespace gr::gpufft::plan {
 class line_planner
 {
 public:
-    explicit line_planner(const cost_model& model) : d_model(model) {}
+    /// Unless 'block_threads' is 0, a plan has just so many wherever it can.
+    explicit line_planner(const cost_model& model, int block_threads = 0)
+        : d_model(model), d_block_threads(block_threads)
+    {}
 
     /// Empty if the line does not fit one block.
     const std::optional<line_choice>& choose(const line_task& task);
@@ -20,12 +23,19 @@ public:
     /// Chooses only the radices, for a plan that is otherwise given.
     std::optional<line_choice> complete(const line_task& task, line_plan tile) const;
 
+    /// line_plan::conflicts.
+    double conflicts(const line_task& task, const line_plan& plan) const;
+
+    int block_threads() const { return d_block_threads; }
     const cost_model& model() const { return d_model; }
     const device::limits& limits() const { return d_model.limits(); }
 
 private:
     const cost_model& d_model;
+    int d_block_threads;
     std::map<line_task, std::optional<line_choice>> d_chosen;
+    mutable std::map<std::tuple<line_task, std::vector<int>, int, bool>, double>
+        d_conflicts;
 };
 
 } // namespace gr::gpufft::plan

@@ -12,13 +12,15 @@ namespace gr::gpufft::plan {
 namespace {
 
 constexpr int bank_row_bytes = 128;
-constexpr int threads_played = 256;
 
 class bank_player
 {
 public:
-    bank_player(const line_task& task, const line_plan& plan)
-        : d_task(task), d_plan(plan), d_banks(bank_row_bytes / task.element_bytes())
+    bank_player(const line_task& task, const line_plan& plan, int most_threads)
+        : d_task(task),
+          d_plan(plan),
+          d_threads(std::min(plan.threads(), most_threads)),
+          d_banks(bank_row_bytes / task.element_bytes())
     {}
 
     int banks() const { return d_banks; }
@@ -36,8 +38,8 @@ public:
             const int gaps = d_task.length / next - 1;
             int fewest = std::numeric_limits<int>::max();
             paddings.push_back(0);
-            for (int padding = 0;
-                 padding < d_banks && d_task.length + gaps * padding <= pitch;
+            for (int padding = 0; padding < d_banks && fewest > 2 * least_cycles() &&
+                                  d_task.length + gaps * padding <= pitch;
                  ++padding) {
                 const int cycles =
                     play(i == 0 ? first : d_task.out,
@@ -45,7 +47,8 @@ public:
                          radices[i],
                          [&](int b) { return b / done * (next + padding) + b % done; }) +
                     play(d_task.out, pitch, radices[i + 1], [&](int b) {
-                        return b + b / next * padding;
+                        const int first = first_element(b, next, radices[i + 1]);
+                        return first + first / next * padding;
                     });
                 if (cycles < fewest) {
                     fewest = cycles;
@@ -58,29 +61,59 @@ public:
         return total;
     }
 
-    int play_staging(int pitch) const
+    /// Likewise for the prologue's padding, and the epilogue.
+    int play_staging(int pitch, int& padding) const
     {
         const auto in_order = [](int b) { return b; };
-        return (d_plan.staged_in
-                    ? play(d_task.in, pitch, d_plan.radices.front(), in_order)
-                    : 0) +
-               (d_plan.staged_out
-                    ? play(d_task.out, pitch, d_plan.radices.back(), in_order)
-                    : 0);
+        const int out = d_plan.staged_out
+                            ? play(d_task.out, pitch, d_plan.radices.back(), in_order)
+                            : 0;
+        if (!d_plan.staged_in) {
+            return out;
+        }
+        const int radix = d_plan.radices.front(), run = d_task.span_at(1);
+        // Values from other blocks of a cluster arrive with no gaps.
+        const int gaps = d_task.in.staged == staging::never ? 0 : d_task.length / run - 1;
+        int fewest = std::numeric_limits<int>::max();
+        for (int gap = 0;
+             gap < (gaps == 0 ? 1 : d_banks) && d_task.length + gaps * gap <= pitch;
+             ++gap) {
+            const int cycles =
+                play(d_task.in,
+                     pitch,
+                     radix,
+                     [&](int b) {
+                         return first_element(b, 1, radix) + b / (run / radix) * gap;
+                     }) +
+                (gap == 0 ? 0 : least_cycles()); // A store then straddles gaps.
+            if (cycles < fewest) {
+                fewest = cycles;
+                padding = gap;
+            }
+        }
+        return fewest + out;
     }
 
+    /// The cycles of one access that has no conflicts.
+    int least_cycles() const { return (d_threads + d_banks - 1) / d_banks; }
+
 private:
+    int first_element(int butterfly, int done, int radix) const
+    {
+        const int span = d_task.span_at(done);
+        return butterfly / (span / radix) * span + butterfly % (span / radix);
+    }
+
     /// The cycles for one access by each thread's first butterfly. Its other accesses
     /// are the same pattern, moved.
     template <class Offset>
     int play(const line_access& seating, int pitch, int radix, const Offset& offset) const
     {
-        const int threads = std::min(d_plan.threads(), threads_played);
         const bool columns = seating.columns != 0;
         int cycles = 0;
-        for (int first = 0; first < threads; first += d_banks) {
+        for (int first = 0; first < d_threads; first += d_banks) {
             std::array<int, 16> hits{};
-            for (int t = first; t < std::min(first + d_banks, threads); ++t) {
+            for (int t = first; t < std::min(first + d_banks, d_threads); ++t) {
                 const int line = columns ? t % d_plan.lines : t / d_plan.team;
                 const int member = columns ? t / d_plan.lines : t % d_plan.team;
                 if (member < d_task.length / radix) {
@@ -94,37 +127,57 @@ private:
 
     const line_task& d_task;
     const line_plan& d_plan;
+    int d_threads;
     int d_banks;
 };
 
-} // namespace
-
-shared_layout lay_out_shared(const line_task& task, const line_plan& plan)
+/// With the cycles of all its accesses, each over that of one with no conflicts.
+std::pair<shared_layout, double>
+best_layout(const line_task& task, const line_plan& plan, int threads_played)
 {
     const int bound = shared_elements_bound(task, plan);
     if (bound == 0) {
-        return { { 0 }, { 0 }, 0 };
+        return { { { 0 }, { 0 }, 0 }, 0 };
     }
-    const bank_player player(task, plan);
+    const bank_player player(task, plan, threads_played);
     const std::vector<int> reversed(plan.radices.rbegin(), plan.radices.rend());
-    const int least = task.length + (task.permuted ? 1 : 0);
+    // Rader's sample 0 and a real transform's last bin lie beyond the line.
+    const int least = task.length + (task.permuted ? 1 : 0) + (task.tangled ? 1 : 0);
     const int pitches = plan.lines == 1 ? 1 : player.banks();
 
     shared_layout best;
     int fewest = std::numeric_limits<int>::max();
     for (int pitch = bound; pitch > bound - pitches && pitch >= least; --pitch) {
         shared_layout layout{ {}, {}, pitch };
-        int cycles = player.play_staging(pitch) +
+        int cycles = player.play_staging(pitch, layout.staged) +
                      player.play_exchanges(plan.radices, task.in, pitch, layout.forward);
         if (task.transforms > 1) {
             cycles += player.play_exchanges(reversed, task.out, pitch, layout.backward);
         }
-        if (cycles < fewest) {
+        // A sweep finds its places more easily with no gaps between lines.
+        if (cycles < fewest || (cycles == fewest && pitch == least)) {
             fewest = cycles;
             best = layout;
         }
     }
-    return best;
+    return { best, 1.0 * fewest / player.least_cycles() };
+}
+
+} // namespace
+
+shared_layout lay_out_shared(const line_task& task, const line_plan& plan)
+{
+    constexpr int threads = 256;
+    return best_layout(task, plan, threads).first;
+}
+
+double bank_conflicts(const line_task& task, line_plan plan)
+{
+    constexpr int threads = 32, half_warp = 16;
+    plan.lines = plan.team < half_warp ? (threads + plan.team - 1) / plan.team : 1;
+    const int accesses = 2 * static_cast<int>(plan.radices.size() - 1) +
+                         (plan.staged_in ? 1 : 0) + (plan.staged_out ? 1 : 0);
+    return std::max(0.0, best_layout(task, plan, threads).second - accesses);
 }
 
 } // namespace gr::gpufft::plan

@@ -50,11 +50,37 @@ struct spectrum_rows {
 
 /// The frames as the transform reads them.
 struct spectrum_input {
-    stage source;
+    stage samples;
     region_ptr memory;
     measure hop;
     int sample_bytes;
+    std::optional<double> window_factor{}; ///< Empty if they have been windowed already.
 };
+
+stage windowed(const spectrum_request& request, const spectrum_input& input)
+{
+    if (!input.window_factor) {
+        return input.samples;
+    }
+    const table_maker maker(request.is_double());
+    return nest("windowed", input.samples)
+        .owning({ maker.window("window", request.size, *input.window_factor) });
+}
+
+/// For the first pass of a mixed-radix line.
+stage windowed(const spectrum_request& request, const spectrum_input& input, int radix)
+{
+    constexpr std::size_t most_cached =
+        8192; // A longer window was measured to lose by it.
+    if (!input.window_factor || request.is_double() || radix % 4 != 0 ||
+        request.size > most_cached) {
+        return windowed(request, input);
+    }
+    const std::size_t stride = request.size / radix;
+    return nest("windowed_by_fours", input.samples, stride)
+        .owning({ table_maker::window_by_fours(
+            "window", request.size, *input.window_factor, stride) });
+}
 
 std::set<std::string> rules_for(const spectrum_request& request)
 {
@@ -97,8 +123,8 @@ spectrum_input folded_samples(const spectrum_request& request, const sequences& 
 
 /// Signed integers are loaded as they are, and their full scale moves into the window,
 /// unless a user's statements come between.
-spectrum_input windowed_samples(const spectrum_request& request,
-                                const std::optional<user_function>& load)
+spectrum_input raw_samples(const spectrum_request& request,
+                           const std::optional<user_function>& load)
 {
     const sample_format format = request.input;
     const bool is_short = format == sample_format::ci16 || format == sample_format::ri16;
@@ -110,14 +136,13 @@ spectrum_input windowed_samples(const spectrum_request& request,
                         .type
                   : traits(format).name;
     const double full_scale = !is_signed ? 1 : is_short ? 32768 : 128;
-    const region_ptr window =
-        table_maker(request.is_double()).window("window", request.size, 1 / full_scale);
     const stage samples = nest("from_input", real_name(request.is_double()), sample, 0, 1)
                               .owning({ input_port(0), measure(&slice::hop) });
-    return { nest("windowed", user_load(samples, load)).owning({ window }),
+    return { user_load(samples, load),
              input_port(0),
              &slice::hop,
-             bytes_of(format) };
+             bytes_of(format),
+             1 / full_scale };
 }
 
 /// One kernel takes each group from its samples to a row for each rule.
@@ -128,13 +153,13 @@ spectrum_rows add_fused(program& whole,
                         const route& way)
 {
     const line_names names(way.passes.front());
-    stage source = input.source;
+    stage source = windowed(request, input, names.choice.plan.radices.front());
     stage transform = nest("mixed_radix", names.forward);
     if (way.method == method::bluestein) {
         // The second chirp only turns the bins, so their power does without it.
         const auto tables = table_maker(job.is_double).bluestein(job.length, way.split);
-        source = nest(
-            "zero_padded", nest("chirped", source).owning({ tables.before }), job.length);
+        source = nest("chirped", windowed(request, input)).owning({ tables.before });
+        source = nest("zero_padded", source, job.length);
         transform =
             nest("filtering", names.forward, names.backward).owning({ tables.filter });
     }
@@ -174,7 +199,8 @@ spectrum_rows add_powers(program& whole,
     add_axis(whole,
              job,
              routes.transform(job).value(),
-             { input.source, nest("truncated", detected(row, output::power), bins) });
+             { windowed(request, input),
+               nest("truncated", detected(row, output::power), bins) });
     whole.description = "spectrum of " + whole.description;
 
     // Beyond this a chunk holds few frames, and their groups would only cost memory.
@@ -240,7 +266,7 @@ program plan_spectrum(route_planner& routes, const spectrum_request& request)
     const sequences folded = frames.folded();
     const bool folds = frames.length > frames.size;
     const spectrum_input input =
-        folds ? folded_samples(request, folded) : windowed_samples(request, frames.load);
+        folds ? folded_samples(request, folded) : raw_samples(request, frames.load);
     axis_job job;
     job.length = request.size;
     job.is_double = request.is_double();

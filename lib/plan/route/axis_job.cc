@@ -52,6 +52,23 @@ bare_tasks(const axis_job& job, const factor_list& split, bool goes_back)
     return tasks;
 }
 
+/// The last pass takes all the faster axes, and what is left of the slowest.
+void fit_to_shape(const axis_job& job, std::vector<line_task>& tasks)
+{
+    line_task& last = tasks.back();
+    last.spans = job.spans;
+    if (tasks.size() == 1) {
+        return;
+    }
+    last.out.columns = 0;
+    if (last.length == last.spans.back()) {
+        last.spans.pop_back();
+        tasks.front().look_ups = job.look_ups;
+    } else {
+        last.out.run = last.spans.back();
+    }
+}
+
 } // namespace
 
 int only_radix_of(algorithm wanted)
@@ -87,6 +104,9 @@ std::vector<line_task> tasks_of(const axis_job& job, method how, const factor_li
         last.out.staged = staging::required;
         last.mirrored = split.size() > 1;
         last.look_ups += 1;
+    }
+    if (!job.spans.empty()) {
+        fit_to_shape(job, tasks);
     }
     return tasks;
 }

@@ -16,7 +16,7 @@ struct sequence_end {
     std::size_t samples = 0;
 };
 
-/// A complex transform along one axis.
+/// A complex transform along one axis, or along neighbouring ones as one sequence.
 struct axis_job {
     std::size_t length = 1;
     std::size_t inner = 1; ///< The product of the faster axes.
@@ -30,6 +30,10 @@ struct axis_job {
     bool hops = false;           ///< Frames lie a run-time distance apart.
     sequence_end in;
     sequence_end out;
+    std::vector<int> spans{}; ///< As in line_task.
+
+    /// The product of a shape's axes but the slowest, which is the one that is split.
+    std::size_t run() const { return spans.empty() ? 1 : spans.back(); }
 };
 
 enum class method { mixed_radix, direct, rader, bluestein, filtering, convolving };

@@ -14,7 +14,9 @@ namespace gr::gpufft::plan {
 namespace {
 
 /// A cluster competes with two passes that chaining will mostly speed up by this much.
-constexpr double chain_gain = 1.15;
+constexpr double chain_gain = 1.25;
+/// Mirrored rows are not read one after another, so their chain cannot discard them.
+constexpr double mirrored_chain_gain = 1.15;
 /// In 32-bit words. Fewer only add exchanges, and more spill.
 constexpr int least_words_per_thread = 24;
 constexpr int most_words_per_thread = 72;
@@ -50,7 +52,8 @@ std::vector<division> divisions(const device::limits& limits, const axis_job& jo
         const int most =
             std::min(limits.threads_per_block, block_words / least_words_per_thread);
         for (const std::size_t rows : divisors(job.length / blocks)) {
-            if (rows % (blocks * rows_together) != 0) {
+            if (rows % (blocks * rows_together) != 0 ||
+                job.length / job.run() % rows != 0) {
                 continue;
             }
             division next{ static_cast<int>(blocks), { rows, job.length / rows } };
@@ -106,7 +109,8 @@ std::optional<route> route_for(const line_planner& lines,
         found.passes.push_back(*choice);
         found.cycles += choice->cycles * static_cast<double>(found.length);
     }
-    found.cycles *= chain_gain * handover_factor(found.passes.front());
+    found.cycles *= (tasks.back().mirrored ? mirrored_chain_gain : chain_gain) *
+                    handover_factor(found.passes.front());
     return found;
 }
 

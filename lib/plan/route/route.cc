@@ -7,6 +7,7 @@
 #include "plan/route/cluster.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace gr::gpufft::plan {
 
@@ -18,6 +19,8 @@ constexpr std::size_t paddings_tried = 8;
 constexpr std::size_t split_paddings_tried = 3;
 constexpr std::size_t shortest_split = 1024; // Anything shorter fits a block.
 constexpr std::size_t shortest_triple_split = 1 << 18;
+/// Measured at 2^24 points: the time of three passes over what the model expects.
+constexpr double three_pass_cost = 1.08;
 
 /// The most even ways to write the length as two or three factors, preferring those
 /// whose rows stay aligned.
@@ -48,6 +51,26 @@ splits(std::size_t length, int parts, int only_radix, std::size_t count)
         const auto [least, most] = std::minmax_element(split.begin(), split.end());
         return static_cast<double>(*most) / static_cast<double>(*least) *
                (split.back() % 4 == 0 ? 1 : 2) * (split.back() == *most ? 1 : 2);
+    });
+    return found;
+}
+
+/// The most even ways to give some of a shape's slowest axis a pass of its own. The other
+/// pass stores the faster axes as runs, which must be long.
+std::vector<factor_list> shape_splits(const axis_job& job, std::size_t count)
+{
+    constexpr std::size_t shortest_run = 16;
+    std::vector<factor_list> found;
+    const std::size_t slowest = job.length / job.run();
+    for (const std::size_t first : divisors(slowest)) {
+        if (job.inner == 1 && job.run() >= shortest_run && first != 1) {
+            found.push_back({ first, job.length / first });
+        }
+    }
+    // Rows are best several times longer than columns, which need a wide tile.
+    keep_lowest(found, count, [](const factor_list& split) {
+        return std::abs(std::log(8.0 * static_cast<double>(split.front()) /
+                                 static_cast<double>(split.back())));
     });
     return found;
 }
@@ -102,6 +125,9 @@ route_planner::with_split(const axis_job& job, method how, const factor_list& sp
         found.passes.push_back(*choice);
         found.cycles += choice->cycles * static_cast<double>(found.length);
     }
+    if (split.size() > 2) {
+        found.cycles *= three_pass_cost;
+    }
     if (how == method::rader) {
         // Its bank conflicts depend on the prime, and the best-looking plan tends to
         // disappoint. Without shared memory, each permuted sample costs a whole sector.
@@ -124,6 +150,12 @@ route_planner::exact(const axis_job& job, method how, std::size_t length)
     }
     if (how == method::mixed_radix) {
         keep_cheaper(best, cluster_route(d_lines, job));
+    }
+    if (!job.spans.empty()) {
+        for (const auto& split : shape_splits(job, d_splits_tried / 2)) {
+            keep_cheaper(best, with_split(job, how, split));
+        }
+        return best;
     }
     for (const int parts : { 2, 3 }) {
         if (parts == 2 || !best || length >= shortest_triple_split) {
@@ -160,6 +192,9 @@ route_planner::padded(const axis_job& job, method how, std::size_t least)
 std::optional<route> route_planner::transform(const axis_job& job)
 {
     const std::size_t n = job.length;
+    if (!job.spans.empty()) {
+        return exact(job, method::mixed_radix, n);
+    }
     if (job.zoom_points != 0) {
         return padded(job, method::bluestein, n + job.zoom_points - 1);
     }

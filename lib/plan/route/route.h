@@ -29,11 +29,13 @@ class route_planner
 {
 public:
     /// Planning time grows with the splits that are tried for each length.
-    explicit route_planner(const cost_model& model, std::size_t splits_tried = 8)
-        : d_lines(model), d_splits_tried(splits_tried)
+    explicit route_planner(const cost_model& model,
+                           std::size_t splits_tried = 8,
+                           int block_threads = 0)
+        : d_lines(model, block_threads), d_splits_tried(splits_tried)
     {}
 
-    /// Empty only for a spectrum that one kernel cannot do.
+    /// Empty only for a spectrum that one kernel cannot do, or axes that two cannot.
     std::optional<route> transform(const axis_job& job);
 
     /// Transforms of exactly this length, if it has no large prime factor.
