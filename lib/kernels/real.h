@@ -174,8 +174,9 @@ struct untangle {
         sweep::run([&](int, int line, int later, position k) {
             const place at = pass.locate(line, later);
             const auto* bins = tile::shared(line) + later * tile::pitch;
-            const auto low = !in_pairs && k.is(Half) ? *bins : *k.in(bins);
-            const auto high = k.is(0) ? low : *(Half - k).in(bins);
+            // Bin Half of the pairs is their bin 0.
+            const auto low = *(!in_pairs && k.is(Half) ? bins : k.in(bins));
+            const auto high = *(k.is(0) ? bins : (Half - k).in(bins));
             const untangler<Sink, Half, 0> sink(given, at);
             if (at.exists) {
                 sink.template store<in_pairs>(k, low, high);

@@ -32,6 +32,8 @@ std::vector<kernel_case<plan::request>> kernel_families()
         { "bluestein", transform_of({ 499 }, complex) },
         { "rader", rader },
         { "rfft 1024", transform_of({ bins }, transform_kind::real_to_half) },
+        { "rfft 20", transform_of({ 20 }, transform_kind::real_to_half) },
+        { "irfft 20", transform_of({ 20 }, transform_kind::half_to_real) },
         { "rfft 131072", transform_of({ 131072 }, transform_kind::real_to_half) },
         { "irfft 1024", transform_of({ bins }, transform_kind::half_to_real) },
         { "spectrum",
