@@ -129,8 +129,8 @@ double check_chain(device::device& gpu, const std::vector<std::size_t>& shape)
     auto request = transform_of(shape, plan::transform_kind::complex);
     const plan::program program = plan_transform(routes, request);
     CPPUNIT_ASSERT(program.launches.size() == 1 || gpu.name().rfind("emulator", 0) != 0);
-    // A chain's intermediates take a seventh of the cache, and its lag two such shares.
-    const std::size_t count = limits.cache_bytes * 2 / 7 / input_bytes(program) + 5;
+    // A chain's intermediates take an eighth of the cache, and its lag two such shares.
+    const std::size_t count = limits.cache_bytes * 2 / 8 / input_bytes(program) + 5;
     const std::size_t total = count * input_bytes(program) / sizeof(float);
     const port_data data{ false, { random_numbers(total, 4, false) }, 1, total };
 

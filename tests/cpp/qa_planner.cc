@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Every size gets a plan that is a factoring of it, and that the device can launch.
 
+#include "device/known_chips.h"
 #include "plan/factors.h"
 #include "plan/programs/planner.h"
 #include "plan/request/algorithms.h"
@@ -98,6 +99,7 @@ class qa_planner : public CppUnit::TestCase
     CPPUNIT_TEST(the_kernel_cases_take_the_routes_that_they_are_named_for);
     CPPUNIT_TEST(a_small_shape_is_one_trip_through_memory);
     CPPUNIT_TEST(slower_memory_takes_fewer_passes);
+    CPPUNIT_TEST(frames_that_crowd_the_cache_are_chained_only_for_slow_memory);
     CPPUNIT_TEST(a_cluster_s_teams_have_an_exchange);
     CPPUNIT_TEST_SUITE_END();
 
@@ -282,6 +284,29 @@ class qa_planner : public CppUnit::TestCase
                 .launches.size();
         };
         CPPUNIT_ASSERT(passes(4) < passes(40));
+    }
+
+    /// As measured on these two cards.
+    static void frames_that_crowd_the_cache_are_chained_only_for_slow_memory()
+    {
+        const device::limits h100 = device::chip_of("sm_90").limits();
+        device::limits h200 = h100;
+        h200.cache_bytes = 60 << 20;
+        h200.memory_bytes_per_cycle *= 1.44;
+        const auto is_chained = [](const device::limits& card,
+                                   std::size_t size,
+                                   precision numbers = precision::f32) {
+            const plan::cost_model model(card);
+            plan::route_planner routes(model);
+            return plan_transform(routes, transform_of({ size }, kind::complex, numbers))
+                       .description.find("chained") != std::string::npos;
+        };
+        CPPUNIT_ASSERT(is_chained(h100, 1 << 20));
+        CPPUNIT_ASSERT(is_chained(h200, 1 << 19));
+        CPPUNIT_ASSERT(is_chained(h200, 32172));
+        CPPUNIT_ASSERT(!is_chained(h200, 1 << 20));
+        CPPUNIT_ASSERT(!is_chained(h200, 145362));
+        CPPUNIT_ASSERT(!is_chained(h200, 65537, precision::f64));
     }
 
     static void small_primes_take_butterflies_and_smooth_ones_rader()

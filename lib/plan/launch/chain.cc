@@ -24,7 +24,8 @@ constexpr double cache_gain = 1.6; ///< How much faster memory seems to a chain.
 constexpr double waiting_cost = 1.22;
 constexpr double threads_for_a_ticket = 10; ///< The work of so many.
 constexpr double discard_gain = 1.1;
-constexpr double crowding_cost = 1.12; ///< Of a frame beyond cache_divisor's share.
+/// Of a frame beyond cache_divisor's share; with three links, of one beyond a piece.
+constexpr double crowding_cost = 1.2;
 /// The cache's rate of requests bounds a chain, so short runs cost it more.
 constexpr double narrow_store_cost = 3;
 
@@ -167,10 +168,11 @@ chained(const program_builder& build, route_planner& routes, const cost_model& m
         chain.kernel.shared_bytes > limits.shared_bytes_per_block) {
         return std::nullopt;
     }
+    const bool is_crowded = piece > (whole.launches.size() > 2 ? piece_bytes : usable);
     const double cycles =
         cycles_of(whole.launches, model, chain.kernel.resident_blocks) * waiting_cost *
         (1 + threads_for_a_ticket / chain.kernel.threads) *
-        (piece > usable ? crowding_cost : 1) / (discards ? discard_gain : 1);
+        (is_crowded ? crowding_cost : 1) / (discards ? discard_gain : 1);
     whole.launches = { chain };
     whole.description += ", chained in one launch";
     return std::pair(std::move(whole), cycles);
