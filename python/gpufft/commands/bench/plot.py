@@ -19,6 +19,8 @@ _SERIES = {
     "c2r": ("complex to real", "v", "#d55e00"),
     "c2c64": ("complex f64", "s", "#009e73"),
 }
+# An old VkFFT is a thousand times slower at some primes, which would flatten the rest.
+_LOWEST_VKFFT = 0.5
 
 
 def draw(results: dict[str, Any], path: Path) -> None:
@@ -76,10 +78,13 @@ def _draw_group(panel: Axes, rows: list[Row], sizes: list[int], peer: str) -> No
         )
     if peer == "cufft":
         vkfft, ratios = vkfft_ratios(rows)
-        scatter(ratios, textwrap.fill(f"{vkfft}, complex f32", 21), "x", "dimgray")
+        shown = {size: max(ratio, _LOWEST_VKFFT) for size, ratio in ratios.items()}
+        name = f"{vkfft}, complex f32; at {_LOWEST_VKFFT} if less"
+        scatter(shown, textwrap.fill(name, 21), "x", "dimgray")
     panel.axhline(1, color="black", linewidth=0.8)
     panel.set_yscale("log", base=2)
-    panel.yaxis.set_major_locator(LogLocator(base=2, subs=(1, 1.25, 1.5)))
+    # With too few numticks for a wide range, it draws no tick at all.
+    panel.yaxis.set_major_locator(LogLocator(base=2, subs=(1, 1.25, 1.5), numticks=64))
     panel.yaxis.set_major_formatter(FormatStrFormatter("%.3g"))
     panel.yaxis.set_minor_locator(NullLocator())
     panel.set_xticks(range(len(sizes)))
