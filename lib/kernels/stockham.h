@@ -136,11 +136,11 @@ private:
                                            [[maybe_unused]] seat to,
                                            const complex<real>* twiddles)
     {
-        constexpr int columns = Done / Pass::inner;
         line.for_each_butterfly(
             from.member, [&](int slot, [[maybe_unused]] position index) {
-                if constexpr (columns > 1) {
-                    apply_twiddles<Pass::radix, columns>(
+                // In here, NVRTC 11.2 takes no outer local for a constant.
+                if constexpr (Done > Pass::inner) {
+                    apply_twiddles<Pass::radix, Done / Pass::inner>(
                         line.values + slot,
                         index.within<Done, Pass::inner>().in(twiddles));
                 }
@@ -155,6 +155,7 @@ private:
             scatter<Done, Pass>(line, from);
             barrier();
             auto next = gather<Done * Pass::radix, Pass::padding, Later...>(to);
+            constexpr int columns = Done / Pass::inner;
             constexpr int used = columns > 1 ? twiddle_rows(Pass::radix) * columns : 0;
             return run_passes<true, Done * Pass::radix, Later...>(
                 next, to, to, twiddles + used);
