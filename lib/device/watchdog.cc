@@ -21,8 +21,9 @@ constexpr std::chrono::microseconds spin_time{ 250 };
 /// A lone frame is done within this, and a yield would make it 2 microseconds later.
 constexpr std::chrono::microseconds unyielding_time{ 20 };
 constexpr std::chrono::milliseconds longest_sleep{ 2 };
-/// Sleeping for this part of the time waited so far bounds how late the wait ends.
-constexpr int sleep_divisor = 8;
+/// Sleeping for this part of the time waited so far bounds how late the wait ends. The
+/// device of a caller that waits for each batch of work is idle for that long.
+constexpr int sleep_divisor = 64;
 constexpr seconds default_deadline{ 60 };
 
 seconds deadline()
