@@ -36,8 +36,23 @@ else()
     message(STATUS "The benchmark goes without cuFFT, as CUDA is off or lacks it")
 endif()
 
-# VkFFT calls CUDA's libraries by name, so it is in a module that is loaded after them.
+# A compiler with a root of its own, such as conda's, cannot include from /usr/include.
+unset(VKFFT_IS_VISIBLE CACHE)
 if(TARGET CUDA::cufft AND VKFFT_INCLUDE_DIR)
+    include(CheckCXXSourceCompiles)
+    set(CMAKE_REQUIRED_INCLUDES ${VKFFT_INCLUDE_DIR})
+    check_cxx_source_compiles([[
+        #if __has_include(<vkFFT.h>)
+        int main() {}
+        #endif]] VKFFT_IS_VISIBLE)
+    if(NOT VKFFT_IS_VISIBLE)
+        message(STATUS "The benchmark goes without VkFFT, as the compiler finds no "
+                       "vkFFT.h in ${VKFFT_INCLUDE_DIR}")
+    endif()
+endif()
+
+# VkFFT calls CUDA's libraries by name, so it is in a module that is loaded after them.
+if(VKFFT_IS_VISIBLE)
     gpufft_add_backend(vkfft vkfft_module.cc)
     target_include_directories(gpufft_vkfft SYSTEM
         PRIVATE ${VKFFT_INCLUDE_DIR} ${CUDAToolkit_INCLUDE_DIRS})
