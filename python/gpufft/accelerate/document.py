@@ -107,7 +107,9 @@ def _check_expansion(text: str) -> None:
 
 
 def _from_xml(text: str) -> Any:
-    # Importing this loads much of Companion, which the other subcommands do not need.
+    # These load much of Companion, which the other subcommands do not need. In GNU Radio
+    # 3.10.12 the converter's own imports are circular unless the blocks come first.
+    import gnuradio.grc.core.blocks  # noqa: F401
     from gnuradio.grc.converter.flow_graph import from_xml
 
     if "<!DOCTYPE" in text:
