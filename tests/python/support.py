@@ -11,7 +11,8 @@ import numpy as np
 from gnuradio import blocks, gpufft, gr, gr_unittest
 
 # For child processes whose log is read. Without its own settings, GNU Radio writes none.
-os.environ.update(GR_CONF_LOG_LOG_FILE="stdout", GR_CONF_LOG_LOG_LEVEL="debug")
+# Not "debug", at which 3.10.12 has lines of its own for every flowgraph.
+os.environ.update(GR_CONF_LOG_LOG_FILE="stdout", GR_CONF_LOG_LOG_LEVEL="info")
 
 DEVICES = os.environ.get("GPUFFT_TEST_DEVICES", "cpu,emulator,gpu").split(",")
 TIMEOUT_SECONDS = 300
