@@ -9,12 +9,11 @@
 namespace gr::gpufft::kernels {
 
 /// Multiplies by a filter's spectrum, and conjugates for the transform back.
-template <class Share, class Entry, class Task>
-GPUFFT_INLINE void apply_filter(Share& bins, const Entry* filter, const Task& task)
+template <class Share, class Entry>
+GPUFFT_INLINE void apply_filter(Share& bins, const Entry* filter, seat at)
 {
-    const Entry* const row = filter + task.target.first_out;
-    bins.for_each(task.to.member, [&](int slot, position k) {
-        bins.values[slot] = conjugate(bins.values[slot] * look_up(k.in(row)));
+    bins.for_each(at.member, [&](int slot, position k) {
+        bins.values[slot] = conjugate(bins.values[slot] * look_up(k.in(filter)));
     });
 }
 
@@ -36,7 +35,7 @@ struct filtering : plain_store {
     {
         auto bins = mixed_radix<Forward>::template compute<SharedBusy>(
             given.forward, source, task);
-        apply_filter(bins, given.filter, task);
+        apply_filter(bins, given.filter + task.target.first_out, task.to);
         return Backward::template transform<true>(given.backward, bins, task.to, task.to);
     }
 };
@@ -65,6 +64,55 @@ struct convolving : plain_store {
             bins.values[slot] = conjugate(bins.values[slot] * filter.values[slot]);
         });
         return Backward::template transform<true>(given.backward, bins, task.to, task.to);
+    }
+};
+
+/// A share of a padded line, as far as the first Size elements go.
+template <class Share, int Size>
+struct share_below : Share {
+    template <class Body>
+    static GPUFFT_INLINE void for_each(int member, const Body& body)
+    {
+        Share::for_each(member, [&](int slot, position n) {
+            if (n.below(Size)) {
+                body(slot, n);
+            }
+        });
+    }
+};
+
+/// Stands in for 'stockham' in a pass of a long transform, where the line's Size has a
+/// large prime factor. Only that line is padded, and never in memory.
+template <class Forward, class Backward, int Size>
+struct bluestein_core {
+    using real = typename Forward::real;
+    using input = share_below<typename Forward::input, Size>;
+    using result = share_below<typename Backward::result, Size>;
+
+    struct parameters {
+        typename Forward::parameters forward;
+        typename Backward::parameters backward;
+        const complex<real>* chirp;
+        const complex<real>* filter;
+    };
+
+    template <bool SharedBusy>
+    static GPUFFT_INLINE result
+    transform(const parameters& given, const input& samples, seat from, seat to)
+    {
+        typename Forward::input padded{};
+        input::for_each(from.member, [&](int slot, position n) {
+            padded.values[slot] = samples.values[slot] * look_up(n.in(given.chirp));
+        });
+        auto spectrum =
+            Forward::template transform<SharedBusy>(given.forward, padded, from, to);
+        apply_filter(spectrum, given.filter, to);
+        result bins{ Backward::template transform<true>(
+            given.backward, spectrum, to, to) };
+        result::for_each(to.member, [&](int slot, position k) {
+            bins.values[slot] = conjugate(bins.values[slot]) * look_up(k.in(given.chirp));
+        });
+        return bins;
     }
 };
 
@@ -99,7 +147,7 @@ struct rader {
         auto bins = mixed_radix<Forward>::template compute<SharedBusy>(
             given.forward, source, task);
         const value sum = bins.values[0] + sample;
-        apply_filter(bins, given.filter, task);
+        apply_filter(bins, given.filter + task.target.first_out, task.to);
         bins.values[0] = bins.values[0] + conjugate(sample);
         return { Backward::template transform<true>(
                      given.backward, bins, task.to, task.to),

@@ -43,7 +43,9 @@ void check_route(plan::route_planner& routes, const plan::axis_job& job)
     CPPUNIT_ASSERT_EQUAL_MESSAGE(name, way->length, product(way->split));
     for (std::size_t i = 0; i < way->split.size(); ++i) {
         const plan::line_plan& line = way->passes.at(i).plan;
-        CPPUNIT_ASSERT_EQUAL_MESSAGE(name, way->split[i], product(line.radices));
+        const std::size_t factor = way->split[i], padded = product(line.radices);
+        CPPUNIT_ASSERT_MESSAGE(
+            name, way->pads(i) ? padded + 2 >= 2 * factor : padded == factor);
         CPPUNIT_ASSERT_MESSAGE(name, line.threads() <= routes.limits().threads_per_block);
         if (way->cluster_blocks > 1) {
             CPPUNIT_ASSERT_MESSAGE(name, line.threads() == way->passes[0].plan.threads());
@@ -213,6 +215,9 @@ class qa_planner : public CppUnit::TestCase
             for (const auto& [named, planned] : { std::pair{ "rader", "rader" },
                                                   { "bluestein", "bluestein" },
                                                   { "cluster", "cluster" },
+                                                  { "large prime", "radices 61" },
+                                                  { "large real prime", "47" },
+                                                  { "rough", "by bluestein with" },
                                                   { "of nine", "of 9 blocks" },
                                                   { "mirrored", " passes" },
                                                   { "long", " passes" } }) {
@@ -298,8 +303,11 @@ class qa_planner : public CppUnit::TestCase
                                    precision numbers = precision::f32) {
             const plan::cost_model model(card);
             plan::route_planner routes(model);
-            return plan_transform(routes, transform_of({ size }, kind::complex, numbers))
-                       .description.find("chained") != std::string::npos;
+            auto request = transform_of({ size }, kind::complex, numbers);
+            request.algorithm =
+                plan::is_power_of_two(size) ? algorithm::automatic : algorithm::bluestein;
+            return plan_transform(routes, request).description.find("chained") !=
+                   std::string::npos;
         };
         CPPUNIT_ASSERT(is_chained(h100, 1 << 20));
         CPPUNIT_ASSERT(is_chained(h200, 1 << 19));
@@ -315,6 +323,9 @@ class qa_planner : public CppUnit::TestCase
         plan::route_planner routes(model);
         for (const auto& [size, expected] : { std::pair{ 31, "mixed in one pass" },
                                               { 1023, "mixed in one pass" },
+                                              { 64 * 47, "mixed in one pass" },
+                                              { 61 * 61, "points by bluestein" },
+                                              { 504 * 67, "mixed in 2 passes" },
                                               { 1009, "rader through 1008 in one pass" },
                                               { 509, "bluestein" } }) {
             const std::string found =

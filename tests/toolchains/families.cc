@@ -31,6 +31,8 @@ std::vector<kernel_case<plan::request>> kernel_families()
         { "fft 24x20", transform_of({ 24, 20 }, complex) },
         { "bluestein", transform_of({ 499 }, complex) },
         { "rader", rader },
+        { "fft 16 * 61", transform_of({ 16 * 61 }, complex) },
+        { "fft 504 * 67", transform_of({ 504 * 67 }, complex) },
         { "rfft 1024", transform_of({ bins }, transform_kind::real_to_half) },
         { "rfft 20", transform_of({ 20 }, transform_kind::real_to_half) },
         { "irfft 20", transform_of({ 20 }, transform_kind::half_to_real) },

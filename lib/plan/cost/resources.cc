@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plan/cost/resources.h"
 
+#include "device/chips.h"
 #include "plan/factors.h"
+#include "plan/request/algorithms.h"
 
 #include <algorithm>
 #include <array>
@@ -52,6 +54,23 @@ int register_granule(const device::limits& limits)
 }
 
 } // namespace
+
+bool has_butterflies(const device::limits& limits, std::size_t length)
+{
+    constexpr std::size_t max_on_nvidia = 61;
+    // Two of the largest would overflow the instruction cache, which halves the rate.
+    int operations_left = 5000;
+    // ROCm's compiler takes far more registers for the large ones, and spills.
+    const bool is_nvidia = device::compute_capability(limits.architecture) != 0;
+    for (const std::size_t prime : prime_factors(length)) {
+        if (prime > (is_nvidia ? max_on_nvidia : max_prime_radix)) {
+            return false;
+        }
+        operations_left -=
+            prime > max_prime_radix ? butterfly_operations(static_cast<int>(prime)) : 0;
+    }
+    return operations_left >= 0;
+}
 
 int butterfly_operations(int radix)
 {

@@ -7,6 +7,10 @@
 /// What a line plan asks of a processor, estimated before anything is compiled.
 namespace gr::gpufft::plan {
 
+/// Whether one kernel on this device can have a butterfly for each of the length's
+/// primes.
+bool has_butterflies(const device::limits& limits, std::size_t length);
+
 /// Arithmetic instructions in one butterfly of kernels/butterfly.h.
 int butterfly_operations(int radix);
 

@@ -76,9 +76,13 @@ public:
         add_columns_down(convolution_input(d_ends.source), 0);
         if (d_way.method == method::mixed_radix) {
             const line_names names(d_way.passes.back());
-            add_pass(names, transposed_rows(names, work("from_work", 0)));
-            if (d_way.split.size() == 2 && d_job.inner == 1 && !d_job.untangled) {
-                d_whole.launches.back().spent = d_ends.work.operands.front();
+            const std::size_t level = d_way.split.size() - 1;
+            add_pass(names, level, transposed_rows(names, work("from_work", 0)));
+            if (level == 1 && d_job.inner == 1 && !d_job.untangled) {
+                launch& rows = d_whole.launches.back();
+                rows.spent = d_ends.work.operands.front();
+                rows.spent_line_bytes =
+                    d_way.split.back() * names.choice.task.element_bytes();
             }
             return;
         }
@@ -174,6 +178,18 @@ private:
     /// The product of the split's factors after this one.
     std::size_t after(std::size_t level) const { return product(d_way.split, level + 1); }
 
+    /// What transforms the lines of one of the split's factors.
+    stage core(const line_names& names, std::size_t level) const
+    {
+        if (!d_way.pads(level)) {
+            return names.forward;
+        }
+        const std::size_t size = d_way.split[level], padded = names.choice.task.length;
+        const auto tables = table_maker(d_job.is_double).bluestein(size, { padded });
+        return nest("bluestein_core", names.forward, names.backward, size)
+            .owning({ tables.before, tables.filter });
+    }
+
     std::string lines_in_place(std::size_t level) const
     {
         const std::size_t length = d_way.split[level];
@@ -193,11 +209,11 @@ private:
         d_whole.launches.push_back(std::move(made));
     }
 
-    void add_pass(const line_names& names, const kernel_parts& parts)
+    void add_pass(const line_names& names, std::size_t level, const kernel_parts& parts)
     {
         const std::size_t together = names.choice.task.mirrored ? 2 : 1;
         append(names.launch_of(header, parts.kernel(names)),
-               divide_up(d_way.length / names.choice.task.length, together),
+               divide_up(d_way.length / d_way.split[level], together),
                names.choice.plan.lines / together);
     }
 
@@ -223,7 +239,7 @@ private:
         } else if (plan.staged_out) {
             parts.epilogue = nest("stage_out", d_ends.sink, d_job.length);
         }
-        add_pass(names, parts);
+        add_pass(names, 0, parts);
     }
 
     kernel_parts columns(const line_names& names,
@@ -235,24 +251,25 @@ private:
         const table_maker maker(d_job.is_double);
         const std::size_t count = after(level) / d_job.run();
         if (count == 1) {
-            return {
-                lines_in_place(level), source, nest("mixed_radix", names.forward), sink
-            };
+            return { lines_in_place(level),
+                     source,
+                     nest("mixed_radix", core(names, level)),
+                     sink };
         }
         const std::size_t length = names.choice.task.length;
         const std::vector<int>& radices = names.choice.plan.radices;
-        const std::size_t radix = down ? radices.back() : radices.front();
+        // A convolution ends with the radix that it began with.
+        const std::size_t radix =
+            down && !d_way.pads(level) ? radices.back() : radices.front();
+        const std::size_t order = d_way.split[level] * count;
         const char* when = down ? "step_twiddles::after" : "step_twiddles::before";
-        return {
-            lines_in_place(level),
-            source,
-            nest("mixed_radix_column", names.forward, when, count, d_job.run())
-                .owning(
-                    { maker.step_twiddles(0, length / radix, 1, count, length * count),
-                      maker.step_twiddles(
-                          1, radix - 1, length / radix, count, length * count) }),
-            sink
-        };
+        return { lines_in_place(level),
+                 source,
+                 nest("mixed_radix_column", core(names, level), when, count, d_job.run())
+                     .owning({ maker.step_twiddles(0, length / radix, 1, count, order),
+                               maker.step_twiddles(
+                                   1, radix - 1, length / radix, count, order) }),
+                 sink };
     }
 
     void add_columns_down(const stage& source, int operand)
@@ -260,6 +277,7 @@ private:
         for (std::size_t level = 0; level + 1 < d_way.split.size(); ++level) {
             const line_names names(d_way.passes[level]);
             add_pass(names,
+                     level,
                      columns(names,
                              level,
                              true,
@@ -274,6 +292,7 @@ private:
         for (std::size_t level = d_way.split.size() - 1; level-- > 0;) {
             const line_names names(d_way.passes[d_way.passes.size() - 1 - level]);
             add_pass(names,
+                     level,
                      columns(names,
                              level,
                              false,
@@ -289,6 +308,7 @@ private:
         const stage operand =
             d_way.method == method::convolving ? work("from_work", 1) : stage{};
         add_pass(names,
+                 level,
                  { lines_in_place(level),
                    work("from_work", 0),
                    method_stage(names, d_ends.source, operand, bins),
@@ -306,7 +326,7 @@ private:
                                  length)
                                 .type,
                             source,
-                            nest("mixed_radix", names.forward),
+                            nest("mixed_radix", core(names, d_way.split.size() - 1)),
                             d_ends.sink };
         if (!d_job.spans.empty()) {
             parts.lines = nest("lines_interleaved", first, length, d_job.run()).type;
@@ -439,7 +459,11 @@ std::string describe(const axis_job& job, const route& way)
     text +=
         passes == 1 ? " in one pass (" : " in " + std::to_string(passes) + " passes (";
     for (std::size_t i = 0; i < passes; ++i) {
-        text += (i == 0 ? "" : ", ") + describe(way.passes[i].plan);
+        text += i == 0 ? "" : ", ";
+        if (way.pads(i)) {
+            text += std::to_string(way.split[i]) + " by bluestein with ";
+        }
+        text += describe(way.passes[i].plan);
     }
     const std::string blocks = std::to_string(way.cluster_blocks);
     return text +

@@ -100,7 +100,6 @@ launch joined(const std::vector<launch>& passes, schedule cuts)
         return ticket_words + count * cuts.pieces(now);
     });
     counters->kind = region::kind::counters;
-    const line_task& last = passes.back().choice.task;
     const stage kernel =
         nest("chain_kernel", links)
             .owning({ argument(counters),
@@ -109,7 +108,7 @@ launch joined(const std::vector<launch>& passes, schedule cuts)
                       measure([=](const slice& now) { return cuts.pieces(now); }),
                       measure([=](const slice& now) { return cuts.lag(now); }),
                       passes.back().spent,
-                      last.length * last.element_bytes() });
+                      passes.back().spent_line_bytes });
     launch chain("chain.h", kernel, all.threads, all.resident_blocks, all.shared_bytes);
     chain.blocks = [=](const slice& now) {
         return (cuts.pieces(now) + (count - 1) * cuts.lag(now)) * per_round(now);

@@ -35,6 +35,7 @@ struct launch {
     /// Scratch that holds the pass's lines one after another, and that nothing reads
     /// later.
     region_ptr spent{};
+    std::size_t spent_line_bytes = 0;
 };
 
 /// The launches that take a slice of frames from the input ports to the output ports.

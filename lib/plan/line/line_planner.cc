@@ -6,7 +6,6 @@
 #include "plan/keep_lowest.h"
 #include "plan/line/radices.h"
 #include "plan/line/shared_layout.h"
-#include "plan/request/algorithms.h"
 
 #include <algorithm>
 
@@ -14,11 +13,28 @@ namespace gr::gpufft::plan {
 
 namespace {
 
-constexpr int max_elements_per_thread = 50;
 constexpr double last_resort = 100;
 constexpr std::size_t shapes_tried = 32;
 constexpr std::size_t shortlist_size = 5;
 constexpr int max_tile_threads = 512; // Unless a line or a coalesced tile needs more.
+
+/// One axis, whose elements are loaded and stored whole.
+bool is_plain_row(const line_task& task)
+{
+    const auto is_whole = [&](const line_access& side) {
+        return side.sample_bytes == task.element_bytes() && side.sixteenths == 16 &&
+               side.staged == staging::allowed;
+    };
+    return is_whole(task.in) && is_whole(task.out) && !task.tangled && !task.is_shape() &&
+           task.accumulators == 0;
+}
+
+/// The most that a thread may hold, but always one butterfly's.
+int most_elements(const radix_list& radices)
+{
+    constexpr int usual = 50;
+    return std::max(usual, *std::max_element(radices.begin(), radices.end()));
+}
 
 /// Teams that leave no thread idle in at least one pass, or that fill a given block.
 std::vector<int> team_sizes(const line_task& task, const radix_list& radices, int block)
@@ -34,7 +50,7 @@ std::vector<int> team_sizes(const line_task& task, const radix_list& radices, in
         return teams;
     }
     for (const int radix : radices) {
-        for (int rounds = 1; rounds * radix <= max_elements_per_thread; ++rounds) {
+        for (int rounds = 1; rounds * radix <= most_elements(radices); ++rounds) {
             teams.push_back((task.length / radix + rounds - 1) / rounds);
         }
     }
@@ -95,7 +111,10 @@ private:
     /// Whether the tile fits.
     bool try_staging(line_plan& plan)
     {
-        constexpr int long_run = 8;
+        // A plain row in short runs is always staged. Measured, that gains up to 40% and
+        // loses at most 7%, which the cost model does not foresee. Others can lose half.
+        const bool is_plain = is_plain_row(d_task);
+        const int long_run = is_plain ? 17 : 8;
         const int loaded_run =
             std::min(plan.team, d_task.span_at(1) / plan.radices.front());
         const bool must_stage_out = d_task.out.staged == staging::required;
@@ -104,7 +123,9 @@ private:
             plan.staged_in = true;
             plan.staged_out = must_stage_out || (plan.team < long_run &&
                                                  d_task.out.staged == staging::allowed);
-            try_register_caps(plan);
+            if (try_register_caps(plan) && is_plain) {
+                return true;
+            }
         }
         plan.staged_in = d_task.in.staged == staging::required;
         plan.staged_out = must_stage_out;
@@ -160,7 +181,7 @@ std::vector<line_choice> shortlist(const line_planner& planner, const line_task&
             const line_plan plan{ radices, team, task.mirrored ? 2 : 1 };
             const int registers = registers_needed(task, plan);
             if (elements_per_thread(task.length, radices, team) <=
-                    max_elements_per_thread &&
+                    most_elements(radices) &&
                 blocks_that_fit(planner.limits(), task, plan, registers) > 0) {
                 shapes.push_back(plan);
             }
@@ -208,7 +229,7 @@ std::optional<line_choice> line_planner::complete(const line_task& task,
             tile.radices = radices;
             const int registers = registers_needed(task, tile);
             if (elements_per_thread(task.length, radices, tile.team) >
-                    max_elements_per_thread ||
+                    most_elements(radices) ||
                 blocks_that_fit(limits(), task, tile, registers) < tile.resident_blocks) {
                 continue;
             }
@@ -235,7 +256,7 @@ const std::optional<line_choice>& line_planner::choose(const line_task& task)
     if (known != nullptr && d_block_threads == 0) {
         entry->second = line_choice{ task, *known, d_model.cycles(task, *known) };
     } else if (bytes <= limits().shared_bytes_per_block &&
-               largest_prime_factor(task.length) <= max_prime_radix) {
+               has_butterflies(limits(), task.length)) {
         search full(*this, task, true);
         for (line_choice& candidate : shortlist(*this, task)) {
             for (const radix_list& radices : orders(task, candidate.plan.radices)) {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plan/line/radices.h"
 
+#include "plan/factors.h"
 #include "plan/keep_lowest.h"
 
 #include <algorithm>
@@ -10,7 +11,7 @@ namespace gr::gpufft::plan {
 
 namespace {
 
-/// Larger ones were measured, and did not repay their registers.
+/// Larger products were measured, and did not repay their registers.
 constexpr int max_radix = 36;
 
 /// Every falling list of 'passes' radices, none above 'most', whose product is 'length'.
@@ -24,7 +25,7 @@ void add_factorings(
         return;
     }
     for (int radix = std::min(most, length); radix > 1; --radix) {
-        if (length % radix == 0) {
+        if (length % radix == 0 && (radix <= max_radix || is_prime(radix))) {
             chosen.push_back(radix);
             add_factorings(length / radix, passes - 1, radix, chosen, found);
             chosen.pop_back();
@@ -37,11 +38,13 @@ std::vector<radix_list> factorings_of(int length, std::size_t most = SIZE_MAX)
 {
     std::vector<radix_list> all;
     radix_list chosen;
+    const int largest =
+        std::max(max_radix, static_cast<int>(largest_prime_factor(length)));
     bool enough = false;
     for (int passes = 1; !enough; ++passes) {
         enough = !all.empty();
         std::vector<radix_list> found;
-        add_factorings(length, passes, max_radix, chosen, found);
+        add_factorings(length, passes, largest, chosen, found);
         if (found.size() > most) {
             keep_lowest(found, most, [](const radix_list& each) { return each.front(); });
         }

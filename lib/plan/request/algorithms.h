@@ -7,7 +7,7 @@
 
 namespace gr::gpufft::plan {
 
-/// The largest prime that has a butterfly of its own.
+/// The largest prime whose butterfly suits every device and precision.
 constexpr std::size_t max_prime_radix = 31;
 
 constexpr std::size_t max_direct_length = 4096;

@@ -111,4 +111,16 @@ std::vector<line_task> tasks_of(const axis_job& job, method how, const factor_li
     return tasks;
 }
 
+line_task by_bluestein(line_task task, std::size_t padded)
+{
+    for (line_access* side : { &task.in, &task.out }) {
+        const std::size_t moved = std::size_t{ 1 } * side->sixteenths * task.length;
+        side->sixteenths = static_cast<int>(divide_up(moved, padded));
+    }
+    task.length = static_cast<int>(padded);
+    task.transforms = 2;
+    task.look_ups = task.look_ups / 2 + 2; // The padding needs none of the earlier ones.
+    return task;
+}
+
 } // namespace gr::gpufft::plan

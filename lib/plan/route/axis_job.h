@@ -45,4 +45,7 @@ int only_radix_of(algorithm wanted);
 std::vector<line_task>
 tasks_of(const axis_job& job, method how, const std::vector<std::size_t>& split);
 
+/// A pass's task, if each of its lines is a convolution of this length.
+line_task by_bluestein(line_task task, std::size_t padded);
+
 } // namespace gr::gpufft::plan

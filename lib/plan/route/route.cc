@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plan/route/route.h"
 
+#include "plan/cost/resources.h"
 #include "plan/factors.h"
 #include "plan/keep_lowest.h"
 #include "plan/request/algorithms.h"
@@ -8,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace gr::gpufft::plan {
 
@@ -18,12 +20,39 @@ using factor_list = std::vector<std::size_t>;
 constexpr std::size_t paddings_tried = 8;
 constexpr std::size_t split_paddings_tried = 3;
 constexpr std::size_t shortest_split = 1024; // Anything shorter fits a block.
+/// Up to here, a convolution in one block is faster than any two passes.
+constexpr std::size_t shortest_rough_split = 2048;
 constexpr std::size_t shortest_triple_split = 1 << 18;
 /// Measured at 2^24 points: the time of three passes over what the model expects.
 constexpr double three_pass_cost = 1.08;
 
-/// The most even ways to write the length as two or three factors, preferring those
-/// whose rows stay aligned.
+/// The product of the length's primes above max_prime_radix.
+std::size_t rough_part(std::size_t length)
+{
+    std::size_t part = 1;
+    for (const std::size_t prime : prime_factors(length)) {
+        part *= prime > max_prime_radix ? prime : 1;
+    }
+    return part;
+}
+
+/// Lowest for even lines, rows that stay aligned, and large primes in few of the passes.
+double demerit_of(const factor_list& split, std::size_t rough)
+{
+    constexpr double for_a_convolution = 8;
+    double demerit = split.back() % 4 == 0 ? 1 : 2;
+    factor_list lines;
+    for (const std::size_t factor : split) {
+        const bool is_padded = std::gcd(factor, rough) != 1;
+        lines.push_back(is_padded ? 2 * factor : factor);
+        demerit *= is_padded ? for_a_convolution : 1;
+    }
+    const auto [least, most] = std::minmax_element(lines.begin(), lines.end());
+    return static_cast<double>(*most) / static_cast<double>(*least) * demerit *
+           (lines.back() == *most ? 1 : 2);
+}
+
+/// The most promising ways to write the length as two or three factors.
 std::vector<factor_list>
 splits(std::size_t length, int parts, int only_radix, std::size_t count)
 {
@@ -47,10 +76,8 @@ splits(std::size_t length, int parts, int only_radix, std::size_t count)
             }
         }
     }
-    keep_lowest(found, count, [](const factor_list& split) {
-        const auto [least, most] = std::minmax_element(split.begin(), split.end());
-        return static_cast<double>(*most) / static_cast<double>(*least) *
-               (split.back() % 4 == 0 ? 1 : 2) * (split.back() == *most ? 1 : 2);
+    keep_lowest(found, count, [rough = rough_part(length)](const factor_list& split) {
+        return demerit_of(split, rough);
     });
     return found;
 }
@@ -94,6 +121,22 @@ factor_list padded_lengths(std::size_t least)
     return lengths;
 }
 
+/// Splits take long to search, and memory bounds them: the best few lengths will do.
+factor_list likeliest_of(factor_list paddings)
+{
+    const bool is_power_near = paddings.back() < paddings.front() / 5 * 6;
+    if (paddings.size() > split_paddings_tried) {
+        paddings.erase(paddings.begin() + split_paddings_tried,
+                       paddings.end() - (is_power_near ? 1 : 0));
+    }
+    return paddings;
+}
+
+/// Staging a real transform's bins needs room for them all.
+std::size_t least_for_bluestein(std::size_t size) { return std::max(2 * size - 2, size); }
+
+double cycles_per_line(const line_choice& pass) { return pass.cycles * pass.task.length; }
+
 route direct_route(const axis_job& job)
 {
     constexpr int threads = 256;
@@ -113,17 +156,36 @@ void keep_cheaper(std::optional<route>& best, std::optional<route> other)
     }
 }
 
+std::optional<line_choice> route_planner::pass_for(const line_task& task)
+{
+    std::optional<line_choice> best = d_lines.choose(task);
+    if (rough_part(task.length) == 1) {
+        return best;
+    }
+    for (const std::size_t length :
+         likeliest_of(padded_lengths(least_for_bluestein(task.length)))) {
+        const auto& other = d_lines.choose(by_bluestein(task, length));
+        if (other && (!best || cycles_per_line(*other) < cycles_per_line(*best))) {
+            best = other;
+        }
+    }
+    return best;
+}
+
 std::optional<route>
 route_planner::with_split(const axis_job& job, method how, const factor_list& split)
 {
     route found{ how, product(split), split, {} };
+    // A shape gains nothing by it over its axes apart.
+    const bool may_pad = split.size() > 1 && job.spans.empty();
     for (const line_task& task : tasks_of(job, how, split)) {
-        const auto& choice = d_lines.choose(task);
+        const auto choice = may_pad ? pass_for(task) : d_lines.choose(task);
         if (!choice) {
             return std::nullopt;
         }
         found.passes.push_back(*choice);
-        found.cycles += choice->cycles * static_cast<double>(found.length);
+        found.cycles +=
+            cycles_per_line(*choice) * static_cast<double>(found.length) / task.length;
     }
     if (split.size() > 2) {
         found.cycles *= three_pass_cost;
@@ -140,15 +202,25 @@ route_planner::with_split(const axis_job& job, method how, const factor_list& sp
 std::optional<route>
 route_planner::exact(const axis_job& job, method how, std::size_t length)
 {
-    if (largest_prime_factor(length) > max_prime_radix) {
-        return std::nullopt;
-    }
+    return rough_part(length) == 1 ? factored(job, how, length) : std::nullopt;
+}
+
+std::optional<route> route_planner::with_large_primes(const axis_job& job)
+{
+    return job.length <= shortest_rough_split
+               ? with_split(job, method::mixed_radix, { job.length })
+               : factored(job, method::mixed_radix, job.length);
+}
+
+std::optional<route>
+route_planner::factored(const axis_job& job, method how, std::size_t length)
+{
     auto best = with_split(job, how, { length });
     const bool settled = best && job.inner == 1;
     if (settled || job.accumulators != 0 || (best && length < shortest_split)) {
         return best;
     }
-    if (how == method::mixed_radix) {
+    if (how == method::mixed_radix && has_butterflies(limits(), length)) {
         keep_cheaper(best, cluster_route(d_lines, job));
     }
     if (!job.spans.empty()) {
@@ -179,12 +251,8 @@ route_planner::padded(const axis_job& job, method how, std::size_t least)
     if (best && job.inner == 1) {
         return best;
     }
-    // Splits take long to search, and memory bounds them: the best few lengths will do.
-    for (std::size_t i = 0; i < lengths.size(); ++i) {
-        if (i < split_paddings_tried ||
-            (i + 1 == lengths.size() && lengths[i] < lengths.front() / 5 * 6)) {
-            keep_cheaper(best, exact(job, how, lengths[i]));
-        }
+    for (const std::size_t length : likeliest_of(lengths)) {
+        keep_cheaper(best, exact(job, how, length));
     }
     return best;
 }
@@ -193,13 +261,12 @@ std::optional<route> route_planner::transform(const axis_job& job)
 {
     const std::size_t n = job.length;
     if (!job.spans.empty()) {
-        return exact(job, method::mixed_radix, n);
+        return factored(job, method::mixed_radix, n);
     }
     if (job.zoom_points != 0) {
         return padded(job, method::bluestein, n + job.zoom_points - 1);
     }
-    // Staging a real transform's bins needs room for them all.
-    const std::size_t bluestein_least = std::max(2 * n - 2, n);
+    const std::size_t bluestein_least = least_for_bluestein(n);
     switch (job.algorithm) {
     case algorithm::direct:
         return direct_route(job);
@@ -219,6 +286,7 @@ std::optional<route> route_planner::transform(const axis_job& job)
         if (is_prime(n) && job.accumulators == 0) {
             keep_cheaper(best, exact(job, method::rader, n - 1));
         }
+        keep_cheaper(best, with_large_primes(job));
     }
     return best;
 }

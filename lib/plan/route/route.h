@@ -22,6 +22,13 @@ struct route {
     /// Above 1, so many blocks take a sequence through both passes: see
     /// kernels/cluster.h.
     int cluster_blocks = 1;
+
+    /// Whether a pass takes its factor by kernels::bluestein_core.
+    bool pads(std::size_t pass) const
+    {
+        return pass < split.size() &&
+               static_cast<std::size_t>(passes[pass].task.length) != split[pass];
+    }
 };
 
 /// Chooses the algorithm, the padded length and the split that cost least.
@@ -48,6 +55,15 @@ public:
     const device::limits& limits() const { return d_lines.limits(); }
 
 private:
+    /// Transforms of this length, whole or split.
+    std::optional<route> factored(const axis_job& job, method how, std::size_t length);
+
+    /// What may do better than one convolution for a length with a large prime factor.
+    std::optional<route> with_large_primes(const axis_job& job);
+
+    /// One pass of a split.
+    std::optional<line_choice> pass_for(const line_task& task);
+
     std::optional<route>
     with_split(const axis_job& job, method how, const std::vector<std::size_t>& split);
 
