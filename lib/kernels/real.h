@@ -45,8 +45,15 @@ struct hermitian : wrapper<Source> {
 
     GPUFFT_INLINE auto operator()(position k) const
     {
-        auto bin =
-            k.below(Length / 2 + 1) ? this->next(k) : conjugate(this->next(Length - k));
+        constexpr int given = Length / 2 + 1;
+        const bool is_given = k.below(given);
+        position from = is_given ? k : Length - k;
+        if (k.least < given && k.most >= given) {
+            // One load serves both halves: on two branches, each would be waited for.
+            from = position::under(given, from.index());
+        }
+        auto bin = this->next(from);
+        bin.im = is_given ? bin.im : -bin.im;
         if (k.is(0) || (Length % 2 == 0 && k.is(Length / 2))) {
             bin.im = 0;
         }

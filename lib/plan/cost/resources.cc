@@ -15,6 +15,10 @@ namespace {
 constexpr int max_registers = 255;
 constexpr int schedulers = 4; // Each has its own share of a processor's registers.
 constexpr int reserved_shared_bytes = 1024; // Per block, by the driver.
+/// Measured: 61 loses to Bluestein's convolution as often as it wins.
+constexpr std::size_t max_nvidia_prime_radix = 59;
+/// In one kernel. At 7700 the rate halves: that is about the instruction cache's size.
+constexpr int max_large_prime_operations = 5000;
 
 int count_operations(int radix)
 {
@@ -57,19 +61,17 @@ int register_granule(const device::limits& limits)
 
 bool has_butterflies(const device::limits& limits, std::size_t length)
 {
-    constexpr std::size_t max_on_nvidia = 61;
-    // Two of the largest would overflow the instruction cache, which halves the rate.
-    int operations_left = 5000;
     // ROCm's compiler takes far more registers for the large ones, and spills.
     const bool is_nvidia = device::compute_capability(limits.architecture) != 0;
+    int operations = 0;
     for (const std::size_t prime : prime_factors(length)) {
-        if (prime > (is_nvidia ? max_on_nvidia : max_prime_radix)) {
+        if (prime > (is_nvidia ? max_nvidia_prime_radix : max_prime_radix)) {
             return false;
         }
-        operations_left -=
+        operations +=
             prime > max_prime_radix ? butterfly_operations(static_cast<int>(prime)) : 0;
     }
-    return operations_left >= 0;
+    return operations <= max_large_prime_operations;
 }
 
 int butterfly_operations(int radix)

@@ -227,15 +227,23 @@ private:
                             convolution_input(samples),
                             method_stage(names, samples, d_ends.operand, bins),
                             convolution_output(bins) };
-        if (plan.staged_in) {
-            parts.prologue =
-                d_job.tangled
-                    ? nest("tangle_in", d_ends.source, d_job.length)
-                    : nest("stage_in", d_ends.source, d_job.length, samples.type);
+        // Only the first half of a real signal's spectrum need be staged.
+        const bool is_plain = d_way.method == method::mixed_radix;
+        const std::size_t half = d_job.length / 2 + 1;
+        if (plan.staged_in && d_job.tangled) {
+            parts.prologue = nest("tangle_in", d_ends.source, d_job.length);
+        } else if (plan.staged_in && d_job.hermitian && is_plain) {
+            parts.prologue = nest("stage_in", d_ends.source, half, samples.type);
+            parts.source = nest("hermitian", samples, d_job.length);
+        } else if (plan.staged_in) {
+            parts.prologue = nest("stage_in", d_ends.source, d_job.length, samples.type);
         }
         if (d_job.untangled) {
             parts.epilogue = nest("untangle", d_ends.sink, d_job.length)
                                  .owning(tangle_twiddles(d_job).tables);
+        } else if (plan.staged_out && d_job.truncated && is_plain) {
+            parts.sink = nest("truncated", bins, half);
+            parts.epilogue = nest("stage_out", d_ends.sink, half);
         } else if (plan.staged_out) {
             parts.epilogue = nest("stage_out", d_ends.sink, d_job.length);
         }

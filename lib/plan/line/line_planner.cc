@@ -111,17 +111,17 @@ private:
     /// Whether the tile fits.
     bool try_staging(line_plan& plan)
     {
-        // A plain row in short runs is always staged. Measured, that gains up to 40% and
-        // loses at most 7%, which the cost model does not foresee. Others can lose half.
+        // A plain row in short runs is staged if that fits. Measured, it gains up to 40%
+        // and loses at most 7%, which the cost model does not foresee.
         const bool is_plain = is_plain_row(d_task);
-        const int long_run = is_plain ? 17 : 8;
+        const int short_run = is_plain ? 16 : 7;
         const int loaded_run =
             std::min(plan.team, d_task.span_at(1) / plan.radices.front());
         const bool must_stage_out = d_task.out.staged == staging::required;
         if (d_task.in.staged == staging::allowed &&
-            (loaded_run < long_run || d_task.tangled)) {
+            (loaded_run <= short_run || d_task.tangled)) {
             plan.staged_in = true;
-            plan.staged_out = must_stage_out || (plan.team < long_run &&
+            plan.staged_out = must_stage_out || (plan.team <= short_run &&
                                                  d_task.out.staged == staging::allowed);
             if (try_register_caps(plan) && is_plain) {
                 return true;

@@ -52,8 +52,7 @@ public:
         : d_request(request),
           d_axes(axes),
           d_axis(axes.front()),
-          d_size(product(lengths_of(request, axes))),
-          d_is_real(is_real)
+          d_size(product(lengths_of(request, axes)))
     {
         // The other algorithms are defined by the whole length.
         const algorithm wanted = request.algorithm;
@@ -67,6 +66,8 @@ public:
         job.zoom_points = request.zoom ? request.zoom->points : 0;
         job.untangled = d_halved && !request.inverse;
         job.tangled = d_halved && request.inverse;
+        job.hermitian = is_real && !d_halved && request.inverse;
+        job.truncated = is_real && !d_halved && !request.inverse;
     }
 
     stage load_from(const axis_data& in, program& whole)
@@ -99,7 +100,7 @@ public:
             return nest("tangled", source, job.length, twiddles.fine)
                 .owning(twiddles.tables);
         }
-        wrap(source, d_is_real, "hermitian", d_size);
+        wrap(source, job.hermitian, "hermitian", d_size);
         return nest("load_conjugate", shifted("unshifted", source));
     }
 
@@ -131,7 +132,7 @@ public:
         if (!inverse) {
             sink = shifted("shifted", sink);
         }
-        wrap(sink, !inverse && d_is_real && !d_halved, "truncated", d_size / 2 + 1);
+        wrap(sink, job.truncated, "truncated", d_size / 2 + 1);
         return sink;
     }
 
@@ -221,7 +222,6 @@ private:
     const axis_group& d_axes;
     const transformed_axis& d_axis; ///< The only one, unless it is a shape.
     std::size_t d_size;
-    bool d_is_real;
     bool d_halved = false;
 };
 

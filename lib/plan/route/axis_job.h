@@ -25,6 +25,8 @@ struct axis_job {
     std::size_t zoom_points = 0; ///< 0 for the DFT's own bins.
     bool untangled = false;      ///< The samples are pairs of real ones.
     bool tangled = false;        ///< The results are.
+    bool hermitian = false;      ///< The later samples are the earlier ones' conjugates.
+    bool truncated = false;      ///< The later results are, and so are not stored.
     int look_ups = 0;            ///< Tables that the load stages multiply by.
     int accumulators = 0;        ///< For a spectrum, which then needs a single kernel.
     bool hops = false;           ///< Frames lie a run-time distance apart.

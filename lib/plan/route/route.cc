@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plan/route/route.h"
 
-#include "plan/cost/resources.h"
 #include "plan/factors.h"
 #include "plan/keep_lowest.h"
 #include "plan/request/algorithms.h"
@@ -26,7 +25,7 @@ constexpr std::size_t shortest_triple_split = 1 << 18;
 /// Measured at 2^24 points: the time of three passes over what the model expects.
 constexpr double three_pass_cost = 1.08;
 
-/// The product of the length's primes above max_prime_radix.
+/// The product of the length's large primes, which are those above max_prime_radix.
 std::size_t rough_part(std::size_t length)
 {
     std::size_t part = 1;
@@ -39,13 +38,14 @@ std::size_t rough_part(std::size_t length)
 /// Lowest for even lines, rows that stay aligned, and large primes in few of the passes.
 double demerit_of(const factor_list& split, std::size_t rough)
 {
-    constexpr double for_a_convolution = 8;
+    constexpr double for_a_large_prime = 8;
     double demerit = split.back() % 4 == 0 ? 1 : 2;
     factor_list lines;
     for (const std::size_t factor : split) {
-        const bool is_padded = std::gcd(factor, rough) != 1;
-        lines.push_back(is_padded ? 2 * factor : factor);
-        demerit *= is_padded ? for_a_convolution : 1;
+        // Its line is padded, or its butterfly needs about as many registers.
+        const bool is_rough = std::gcd(factor, rough) != 1;
+        lines.push_back(is_rough ? 2 * factor : factor);
+        demerit *= is_rough ? for_a_large_prime : 1;
     }
     const auto [least, most] = std::minmax_element(lines.begin(), lines.end());
     return static_cast<double>(*most) / static_cast<double>(*least) * demerit *
@@ -220,7 +220,7 @@ route_planner::factored(const axis_job& job, method how, std::size_t length)
     if (settled || job.accumulators != 0 || (best && length < shortest_split)) {
         return best;
     }
-    if (how == method::mixed_radix && has_butterflies(limits(), length)) {
+    if (how == method::mixed_radix && rough_part(length) == 1) {
         keep_cheaper(best, cluster_route(d_lines, job));
     }
     if (!job.spans.empty()) {
