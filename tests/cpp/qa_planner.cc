@@ -324,7 +324,7 @@ class qa_planner : public CppUnit::TestCase
         for (const auto& [size, expected] : { std::pair{ 31, "mixed in one pass" },
                                               { 1023, "mixed in one pass" },
                                               { 64 * 47, "mixed in one pass" },
-                                              { 59 * 59, "points by bluestein" },
+                                              { 59 * 59, "mixed in 2 passes" },
                                               { 504 * 67, "mixed in 2 passes" },
                                               { 1009, "rader through 1008 in one pass" },
                                               { 509, "bluestein" } }) {
