@@ -97,6 +97,10 @@ GPUFFT_INLINE void odd_prime_butterfly(complex<Real>* values)
 {
     constexpr int half = Radix / 2;
     constexpr circle<Radix, Real> roots;
+    const auto add = [](complex<Real> term, Real factor, complex<Real> total) {
+        return complex<Real>{ fused_or_dropped(term.re, factor, total.re),
+                              fused_or_dropped(term.im, factor, total.im) };
+    };
     const complex<Real> first = values[0];
     complex<Real> sums[half + 1];
     complex<Real> differences[half + 1];
@@ -108,12 +112,12 @@ GPUFFT_INLINE void odd_prime_butterfly(complex<Real>* values)
     }
     GPUFFT_UNROLL
     for (int k = 1; k <= half; ++k) {
-        complex<Real> even = fused(sums[1], roots.cosine[k], first);
+        complex<Real> even = add(sums[1], roots.cosine[k], first);
         complex<Real> odd = differences[1] * roots.sine[k];
         GPUFFT_UNROLL
         for (int n = 2; n <= half; ++n) {
-            even = fused(sums[n], roots.cosine[n * k % Radix], even);
-            odd = fused(differences[n], roots.sine[n * k % Radix], odd);
+            even = add(sums[n], roots.cosine[n * k % Radix], even);
+            odd = add(differences[n], roots.sine[n * k % Radix], odd);
         }
         values[k] = even + times_minus_i(odd);
         values[Radix - k] = even - times_minus_i(odd);

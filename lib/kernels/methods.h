@@ -8,6 +8,15 @@
 
 namespace gr::gpufft::kernels {
 
+/// Whether a first pass gains by issue_loads(). Measured: at a power of two the compiler
+/// needs no telling, which can cost 4%, and a large prime's inputs would spill.
+constexpr bool loads_all_at_once(int butterflies, int radix)
+{
+    const int length = butterflies * radix;
+    return (length & (length - 1)) != 0 &&
+           (radix <= 23 || smallest_prime_factor(radix) != radix);
+}
+
 /// A thread's part in one line. Its seat, and so its line, may change on the way.
 template <class Lines>
 struct task {
@@ -21,12 +30,17 @@ struct task {
         return position::under(Lines::firsts_below, index);
     }
 
-    template <class Share, class Source>
+    template <bool SharedBusy, class Share, class Source>
     GPUFFT_INLINE Share load(const Source& stage) const
     {
+        constexpr bool all_at_once =
+            !SharedBusy && loads_all_at_once(Share::butterflies, Share::radix);
         Share line;
         line.for_each(from.member, [&](int slot, position n) {
             line.values[slot] = stage(n * Lines::stride_in + first(source.first_in));
+            if (all_at_once && slot == Share::slots - 1) {
+                issue_loads();
+            }
         });
         return line;
     }
@@ -65,7 +79,10 @@ struct mixed_radix : plain_store {
                                         const Task& task)
     {
         return Core::template transform<SharedBusy>(
-            given, task.template load<typename Core::input>(source), task.from, task.to);
+            given,
+            task.template load<SharedBusy, typename Core::input>(source),
+            task.from,
+            task.to);
     }
 };
 
@@ -89,7 +106,7 @@ struct mixed_radix_column : plain_store {
                                         const Source& source,
                                         const Task& task)
     {
-        auto line = task.template load<typename Core::input>(source);
+        auto line = task.template load<SharedBusy, typename Core::input>(source);
         if constexpr (When == step_twiddles::before) {
             turn(line, given, task.from.member, task.source.column);
         }

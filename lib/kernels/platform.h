@@ -86,6 +86,16 @@ GPUFFT_INLINE int recomputed(int value)
     return value;
 }
 
+/// Keeps the compiler from moving later work among earlier loads. Left alone, NVIDIA's
+/// issues about 22 of them, and waits for memory again for the rest. The instruction only
+/// signals a profiler: it is no barrier, and orders no access.
+GPUFFT_INLINE void issue_loads()
+{
+#ifdef __CUDACC_RTC__
+    asm volatile("pmevent 0;" : : : "memory");
+#endif
+}
+
 /// Asks for an address's cache line to be brought into L2. Only a hint.
 GPUFFT_INLINE void prefetch([[maybe_unused]] const void* address)
 {

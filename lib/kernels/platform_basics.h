@@ -15,6 +15,18 @@ using uint64 = unsigned long long;
 GPUFFT_INLINE float fused(float a, float b, float c) { return fmaf(a, b, c); }
 GPUFFT_INLINE double fused(double a, double b, double c) { return fma(a, b, c); }
 
+/// The same where 'a' and 'c' may be known zeros, and the product has no other use. NVRTC
+/// fuses this by itself, but would not drop a call of fma() on constants.
+template <class Real>
+GPUFFT_INLINE Real fused_or_dropped(Real a, Real b, Real c)
+{
+#ifdef __CUDACC_RTC__
+    return a * b + c;
+#else
+    return fused(a, b, c);
+#endif
+}
+
 GPUFFT_INLINE float quiet_nan()
 {
 #ifdef __CUDACC_RTC__

@@ -38,6 +38,28 @@ struct unpaired : wrapper<Sink> {
     }
 };
 
+/// Shared memory hides that an odd transform's samples are real. Told again, the compiler
+/// drops half of the butterfly that is next to them.
+template <class Source>
+struct load_real : wrapper<Source> {
+    using wrapper<Source>::wrapper;
+
+    GPUFFT_INLINE auto operator()(position n) const
+    {
+        return typename load_real::value{ this->next(n).re, 0 };
+    }
+};
+
+template <class Sink>
+struct store_real : wrapper<Sink> {
+    using wrapper<Sink>::wrapper;
+
+    GPUFFT_INLINE void operator()(position n, typename store_real::value sample) const
+    {
+        this->next(n, { sample.re, 0 });
+    }
+};
+
 /// The whole spectrum of Length real samples, from its first half.
 template <class Source, int Length>
 struct hermitian : wrapper<Source> {
@@ -124,11 +146,10 @@ struct tangle_in {
         using pair = typename Tangled::mirror_pair;
         pair held[sweep::steps];
         if constexpr (moves_in_pairs(Half, tile::load)) {
-            sweep::run([&](int step, int line, int later, position k) {
-                const place at = pass.locate(line, later);
-                held[step] = at.can_be_read() ? Tangled(given, at).bins(k) : pair{};
+            pass.template load<sweep>([&](int step, const place& at, position k) {
+                held[step] = Tangled(given, at).bins(k);
             });
-            end_of_loads();
+            issue_loads();
         } else {
             using bins = decltype(Tangled::next);
             stage_in<bins, Half + 1, from_shared<tile, 1, 0>>::run(given.next, pass);
@@ -178,16 +199,12 @@ struct untangle {
         constexpr bool in_pairs = moves_in_pairs(Half, tile::store);
         using sweep =
             typename tile::template sweep<tile::store, (in_pairs ? Half / 2 : Half) + 1>;
-        sweep::run([&](int, int line, int later, position k) {
-            const place at = pass.locate(line, later);
-            const auto* bins = tile::shared(line) + later * tile::pitch;
+        pass.template store<sweep>([&](const place& at, position k) {
+            const auto* bins = tile::shared(at.line) + at.later * tile::pitch;
             // Bin Half of the pairs is their bin 0.
             const auto low = *(!in_pairs && k.is(Half) ? bins : k.in(bins));
             const auto high = *(k.is(0) ? bins : (Half - k).in(bins));
-            const untangler<Sink, Half, 0> sink(given, at);
-            if (at.exists) {
-                sink.template store<in_pairs>(k, low, high);
-            }
+            untangler<Sink, Half, 0>(given, at).template store<in_pairs>(k, low, high);
         });
     }
 };

@@ -8,10 +8,6 @@
 
 namespace gr::gpufft::kernels {
 
-/// Follows a prologue's loads. Without it the compiler saves registers by issuing only a
-/// few at a time, and waits for memory once for each few.
-GPUFFT_INLINE void end_of_loads() { barrier(); }
-
 struct unstaged {
     using parameters = no_parameters;
 };
@@ -33,12 +29,10 @@ struct stage_in {
         using value = complex<typename tile::real>;
         using sweep = typename tile::template sweep<tile::load, Count>;
         value held[sweep::steps];
-        sweep::run([&](int step, int line, int later, position n) {
-            const place at = pass.locate(line, later);
-            const Source source(given, at);
-            held[step] = at.can_be_read() ? source(n) : value{};
+        pass.template load<sweep>([&](int step, const place& at, position n) {
+            held[step] = Source(given, at)(n);
         });
-        end_of_loads();
+        issue_loads();
         sweep::run([&](int step, int line, int later, position n) {
             *tile::shared(line, later, Reader::place_of(n)) = held[step];
         });
@@ -55,11 +49,8 @@ struct stage_out {
     {
         using tile = typename Pass::tile;
         using sweep = typename tile::template sweep<tile::store, Count>;
-        sweep::run([&](int, int line, int later, position k) {
-            const place at = pass.locate(line, later);
-            if (at.exists) {
-                Sink(given, at)(k, *tile::shared(line, later, k));
-            }
+        pass.template store<sweep>([&](const place& at, position k) {
+            Sink(given, at)(k, *tile::shared(at.line, at.later, k));
         });
     }
 };

@@ -6,6 +6,7 @@
 // A sequence is one whole 1-D transform along an axis. A line is what one team
 // transforms: a whole sequence, or one column or row of a long one.
 
+#include "flat_sweep.h"
 #include "stockham.h"
 
 namespace gr::gpufft::kernels {
@@ -13,6 +14,10 @@ namespace gr::gpufft::kernels {
 /// Neighbouring threads take neighbouring elements of a line, or the same element of
 /// neighbouring lines: whichever are next to each other in memory.
 enum class along { rows, columns };
+
+/// What a sweep does about lines beyond the end of the slice. A load repeats the last
+/// element that exists: to skip some would take a register for each one's condition.
+enum class absent { visited, repeated, skipped };
 
 /// Lines teams of Team threads. Each line has Pitch elements of shared memory.
 template <class Real, int Lines, int Team, int Pitch, along Load, along Store>
@@ -47,27 +52,34 @@ struct tile {
         return shared(line) + (later * Pitch + n.base) + n.offset;
     }
 
-    /// Visits Count elements of every line, in an order that coalesces. Where a team is
-    /// too small to do so alone, the block takes the lines as one run.
+    /// Visits Count elements of every line, in an order that coalesces.
     template <along Direction, int Count>
     struct sweep {
         static constexpr int threads = Lines * Team;
         static constexpr bool is_flat =
-            Direction == along::rows && Lines > 1 && Team < 32;
+            Direction == along::rows && Lines > 1 && Team < flat_below;
         static constexpr int steps =
             is_flat ? (Lines * Count + threads - 1) / threads : (Count + Team - 1) / Team;
 
-        /// body(step, a line, lines after that one, element)
-        template <class Body>
-        static GPUFFT_INLINE void run(const Body& body)
+        /// body(step, a line, lines after that one, element). 'present' counts the lines
+        /// that exist. Unless the sweep is flat, their places see to the others.
+        template <absent Lacking = absent::visited, class Body>
+        static GPUFFT_INLINE void run(const Body& body,
+                                      [[maybe_unused]] int present = Lines)
         {
             // Or each step's place would be held in registers from one sweep to the next.
             [[maybe_unused]] const int thread = recomputed(thread_index());
             GPUFFT_UNROLL
             for (int step = 0; step < steps; ++step) {
                 if constexpr (is_flat) {
-                    const position n = position::under(threads, thread) + step * threads;
-                    if (n.below(Lines * Count)) {
+                    position n = position::under(threads, thread) + step * threads;
+                    const int last = present * Count - 1;
+                    if (Lacking == absent::repeated) {
+                        n = position::under(Lines * Count,
+                                            n.index() < last ? n.index() : last);
+                    }
+                    if (Lacking == absent::skipped ? n.offset <= last - n.base
+                                                   : n.below(Lines * Count)) {
                         // Where lines are Count apart, the division then cancels.
                         const int line = n.gaps<Count, 1>().index();
                         body(step,
@@ -97,9 +109,6 @@ struct place {
     int line;       ///< Within the tile.
     bool exists;    ///< False past the end of the slice: such a line is never stored.
     int later = 0;  ///< Sequences after 'outer', in a sweep.
-
-    /// A line that does not exist stands for the last one, but 'later' may lie beyond.
-    GPUFFT_INLINE bool can_be_read() const { return later == 0 || exists; }
 };
 
 /// Lines that stay where they are, in sequences seen as [Before][Length][After]. Inner is

@@ -25,13 +25,22 @@ struct block_pass {
         return Lines::template locate<Tile::lines>(first_line, line, end_line);
     }
 
-    /// For a sweep, whose lines are whole sequences wherever 'later' is not 0.
-    GPUFFT_INLINE place locate(int line, int later) const
+    /// body(step, place, element), for a sweep that loads from memory.
+    template <class Sweep, class Body>
+    GPUFFT_INLINE void load(const Body& body) const
     {
-        place at = locate(line);
-        at.later = later;
-        at.exists = at.exists && (later == 0 || at.outer + later < end_line);
-        return at;
+        run<Sweep, absent::repeated>(body);
+    }
+
+    /// body(place, element), for the lines that exist.
+    template <class Sweep, class Body>
+    GPUFFT_INLINE void store(const Body& body) const
+    {
+        run<Sweep, absent::skipped>([&](int, const place& at, position k) {
+            if (at.exists) {
+                body(at, k);
+            }
+        });
     }
 
     GPUFFT_INLINE task<Lines> my_task() const
@@ -39,6 +48,25 @@ struct block_pass {
         const seat from = Tile::template seated<Tile::load>();
         const seat to = Tile::template seated<Tile::store>();
         return { from, to, locate(from.line), locate(to.line) };
+    }
+
+    template <class Sweep, absent Lacking, class Body>
+    GPUFFT_INLINE void run(const Body& body) const
+    {
+        const auto placed = [&](int step, int line, int later, position n) {
+            // A flat sweep's lines are whole sequences, counted from one that exists.
+            place at = Sweep::is_flat ? Lines::template locate<1>(first_line, 0, end_line)
+                                      : locate(line);
+            at.later = later;
+            body(step, at, n);
+        };
+        // Only a slice's last block pays for minding its end.
+        const unsigned present = end_line - first_line;
+        if (Sweep::is_flat && present < Tile::lines) {
+            Sweep::template run<Lacking>(placed, static_cast<int>(present));
+        } else {
+            Sweep::run(placed);
+        }
     }
 };
 

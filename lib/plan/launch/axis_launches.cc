@@ -237,6 +237,9 @@ private:
             parts.source = nest("hermitian", samples, d_job.length);
         } else if (plan.staged_in) {
             parts.prologue = nest("stage_in", d_ends.source, d_job.length, samples.type);
+            if (d_job.truncated && is_plain) {
+                parts.source = nest("load_real", samples);
+            }
         }
         if (d_job.untangled) {
             parts.epilogue = nest("untangle", d_ends.sink, d_job.length)
@@ -246,6 +249,9 @@ private:
             parts.epilogue = nest("stage_out", d_ends.sink, half);
         } else if (plan.staged_out) {
             parts.epilogue = nest("stage_out", d_ends.sink, d_job.length);
+            if (d_job.hermitian && is_plain) {
+                parts.sink = nest("store_real", bins);
+            }
         }
         add_pass(names, 0, parts);
     }

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plan/line/shared_layout.h"
 
+#include "kernels/flat_sweep.h"
 #include "plan/cost/resources.h"
 
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <numeric>
 
 namespace gr::gpufft::plan {
 
@@ -36,6 +38,7 @@ public:
         for (std::size_t i = 0; i + 1 < radices.size(); done *= radices[i++]) {
             const int next = done * radices[i];
             const int gaps = d_task.length / next - 1;
+            const int span = d_task.span_at(next), stride = span / radices[i + 1];
             int fewest = std::numeric_limits<int>::max();
             paddings.push_back(0);
             for (int padding = 0; padding < d_banks && fewest > 2 * least_cycles() &&
@@ -47,7 +50,7 @@ public:
                          radices[i],
                          [&](int b) { return b / done * (next + padding) + b % done; }) +
                     play(d_task.out, pitch, radices[i + 1], [&](int b) {
-                        const int first = first_element(b, next, radices[i + 1]);
+                        const int first = b / stride * span + b % stride;
                         return first + first / next * padding;
                     });
                 if (cycles < fewest) {
@@ -65,13 +68,16 @@ public:
     int play_staging(int pitch, int& padding) const
     {
         const auto in_order = [](int b) { return b; };
-        const int out = d_plan.staged_out
-                            ? play(d_task.out, pitch, d_plan.radices.back(), in_order)
-                            : 0;
+        const int sweep = play_sweep(pitch);
+        const int out =
+            d_plan.staged_out
+                ? play(d_task.out, pitch, d_plan.radices.back(), in_order) + sweep
+                : 0;
         if (!d_plan.staged_in) {
             return out;
         }
         const int radix = d_plan.radices.front(), run = d_task.span_at(1);
+        const int stride = run / radix;
         // Values from other blocks of a cluster arrive with no gaps.
         const int gaps = d_task.in.staged == staging::never ? 0 : d_task.length / run - 1;
         int fewest = std::numeric_limits<int>::max();
@@ -82,26 +88,29 @@ public:
                 play(d_task.in,
                      pitch,
                      radix,
-                     [&](int b) {
-                         return first_element(b, 1, radix) + b / (run / radix) * gap;
-                     }) +
+                     [&](int b) { return b / stride * (run + gap) + b % stride; }) +
                 (gap == 0 ? 0 : least_cycles()); // A store then straddles gaps.
             if (cycles < fewest) {
                 fewest = cycles;
                 padding = gap;
             }
         }
-        return fewest + out;
+        return fewest + sweep + out;
     }
 
     /// The cycles of one access that has no conflicts.
     int least_cycles() const { return (d_threads + d_banks - 1) / d_banks; }
 
 private:
-    int first_element(int butterfly, int done, int radix) const
+    /// What it costs a flat sweep that the lines in one row of banks do not follow on.
+    int play_sweep(int pitch) const
     {
-        const int span = d_task.span_at(done);
-        return butterfly / (span / radix) * span + butterfly % (span / radix);
+        const bool is_flat = d_plan.lines > 1 && d_plan.team < kernels::flat_below;
+        if (!is_flat || d_task.is_shape() || (pitch - d_task.length) % d_banks == 0) {
+            return 0;
+        }
+        const int straddling = d_banks - std::gcd(d_task.length, d_banks);
+        return least_cycles() * std::min(straddling, d_task.length) / d_task.length;
     }
 
     /// The cycles for one access by each thread's first butterfly. Its other accesses
@@ -110,17 +119,26 @@ private:
     int play(const line_access& seating, int pitch, int radix, const Offset& offset) const
     {
         const bool columns = seating.columns != 0;
-        int cycles = 0;
+        const int butterflies = d_task.length / radix;
+        // Planning spends most of its time here, so the seats are counted, not divided.
+        int line = 0, member = 0, cycles = 0;
+        int& faster = columns ? line : member;
+        int& slower = columns ? member : line;
+        const int abreast = columns ? d_plan.lines : d_plan.team;
         for (int first = 0; first < d_threads; first += d_banks) {
             std::array<int, 16> hits{};
+            int most = 0;
             for (int t = first; t < std::min(first + d_banks, d_threads); ++t) {
-                const int line = columns ? t % d_plan.lines : t / d_plan.team;
-                const int member = columns ? t / d_plan.lines : t % d_plan.team;
-                if (member < d_task.length / radix) {
-                    ++hits[(line * pitch + offset(member)) % d_banks];
+                if (member < butterflies) {
+                    const int bank = (line * pitch + offset(member)) & (d_banks - 1);
+                    most = std::max(most, ++hits[bank]);
+                }
+                if (++faster == abreast) {
+                    faster = 0;
+                    ++slower;
                 }
             }
-            cycles += *std::max_element(hits.begin(), hits.end());
+            cycles += most;
         }
         return cycles;
     }
@@ -143,11 +161,15 @@ best_layout(const line_task& task, const line_plan& plan, int threads_played)
     const std::vector<int> reversed(plan.radices.rbegin(), plan.radices.rend());
     // Rader's sample 0 and a real transform's last bin lie beyond the line.
     const int least = task.length + (task.permuted ? 1 : 0) + (task.tangled ? 1 : 0);
-    const int pitches = plan.lines == 1 ? 1 : player.banks();
+    std::vector<int> pitches{ bound };
+    while (plan.lines > 1 && pitches.back() > least) {
+        const bool has_every_bank = static_cast<int>(pitches.size()) == player.banks();
+        pitches.push_back(has_every_bank ? least : pitches.back() - 1);
+    }
 
     shared_layout best;
     int fewest = std::numeric_limits<int>::max();
-    for (int pitch = bound; pitch > bound - pitches && pitch >= least; --pitch) {
+    for (const int pitch : pitches) {
         shared_layout layout{ {}, {}, pitch };
         int cycles = player.play_staging(pitch, layout.staged) +
                      player.play_exchanges(plan.radices, task.in, pitch, layout.forward);
