@@ -7,6 +7,7 @@
 #include <sys/file.h>
 
 #include <algorithm>
+#include <chrono>
 #include <filesystem>
 #include <limits>
 #include <map>
@@ -75,23 +76,28 @@ struct passes_apart {
     std::size_t scratch_bytes = 1; ///< The most that any of them holds of a frame.
 };
 
-/// Other processes load kernels and tables meanwhile, which can only add time.
+/// Other processes load kernels and tables meanwhile, which can only add time. The first
+/// milliseconds of a turn are often a tenth slower, so the runs must outlast them.
 double least_seconds(device::device& gpu,
                      device::stream& stream,
                      engine::processor& pass,
                      const engine::chunk& work)
 {
-    std::vector<std::unique_ptr<device::event>> marks;
-    for (int run = 0; run < 5; ++run) {
-        pass.run(work);
-        marks.push_back(gpu.make_event(true));
-        stream.record(*marks.back());
-    }
-    stream.synchronize();
+    constexpr auto shortest_turn = std::chrono::milliseconds(8);
+    const auto end = std::chrono::steady_clock::now() + shortest_turn;
     double seconds = std::numeric_limits<double>::infinity();
-    for (std::size_t run = 1; run < marks.size(); ++run) {
-        seconds = std::min(seconds, marks[run]->seconds_since(*marks[run - 1]));
-    }
+    do {
+        std::vector<std::unique_ptr<device::event>> marks;
+        for (int run = 0; run < 5; ++run) {
+            pass.run(work);
+            marks.push_back(gpu.make_event(true));
+            stream.record(*marks.back());
+        }
+        stream.synchronize();
+        for (std::size_t run = 1; run < marks.size(); ++run) {
+            seconds = std::min(seconds, marks[run]->seconds_since(*marks[run - 1]));
+        }
+    } while (std::chrono::steady_clock::now() < end);
     return seconds;
 }
 
