@@ -3,6 +3,7 @@
 
 #include "device/known_chips.h"
 #include "plan/factors.h"
+#include "plan/line/shared_layout.h"
 #include "plan/programs/planner.h"
 #include "plan/request/algorithms.h"
 #include "plan/route/cluster.h"
@@ -100,6 +101,8 @@ class qa_planner : public CppUnit::TestCase
     CPPUNIT_TEST(small_primes_take_butterflies_and_smooth_ones_rader);
     CPPUNIT_TEST(the_kernel_cases_take_the_routes_that_they_are_named_for);
     CPPUNIT_TEST(a_small_shape_is_one_trip_through_memory);
+    CPPUNIT_TEST(short_odd_rows_are_staged_with_no_gaps);
+    CPPUNIT_TEST(staging_leaves_an_odd_real_transform_its_zeros);
     CPPUNIT_TEST(slower_memory_takes_fewer_passes);
     CPPUNIT_TEST(frames_that_crowd_the_cache_are_chained_only_for_slow_memory);
     CPPUNIT_TEST(a_cluster_s_teams_have_an_exchange);
@@ -216,6 +219,7 @@ class qa_planner : public CppUnit::TestCase
                                                   { "bluestein", "bluestein" },
                                                   { "cluster", "cluster" },
                                                   { "large prime", "radices 53" },
+                                                  { "radix 50", "radices 50" },
                                                   { "large real prime", "47" },
                                                   { "rough", "by bluestein with" },
                                                   { "of nine", "of 9 blocks" },
@@ -276,6 +280,33 @@ class qa_planner : public CppUnit::TestCase
                         program.description.find("in one pass") != std::string::npos);
             }
         });
+    }
+
+    /// With gaps, each step of a sweep takes a division.
+    static void short_odd_rows_are_staged_with_no_gaps()
+    {
+        for (int length = 3; length < 60; length += 2) {
+            for (const bool is_double : { false, true }) {
+                plan::line_task task;
+                task.length = length;
+                task.is_double = is_double;
+                const plan::line_plan staged{ { length }, 1, 64, 1, true, true };
+                CPPUNIT_ASSERT_EQUAL(length, lay_out_shared(task, staged).pitch);
+            }
+        }
+    }
+
+    static void staging_leaves_an_odd_real_transform_its_zeros()
+    {
+        const plan::cost_model model(device::nvidia_like_limits());
+        plan::route_planner routes(model);
+        const auto has = [&](kind which, const char* stage) {
+            const auto program = plan_transform(routes, transform_of({ 29 }, which));
+            return program.kernels().front().type.find(stage) != std::string::npos;
+        };
+        CPPUNIT_ASSERT(has(kind::real_to_half, "load_real<from_shared"));
+        CPPUNIT_ASSERT(has(kind::half_to_real, "store_real<to_shared"));
+        CPPUNIT_ASSERT(!has(kind::complex, "_real<"));
     }
 
     static void slower_memory_takes_fewer_passes()

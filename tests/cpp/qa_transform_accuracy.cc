@@ -110,14 +110,16 @@ void add(case_list& cases,
                        [=] { return check(*gpu, size, which, type); });
 }
 
-/// A few sizes that between them have every radix that the planner uses up to 6000.
+/// A few sizes that between them have every radix that the planner uses up to 6000, and
+/// in the longest rows.
 std::vector<std::size_t> sizes_with_every_radix(const device::limits& limits)
 {
     const plan::cost_model model(limits);
     plan::route_planner routes(model);
     std::map<std::size_t, std::set<int>> unseen;
-    for (std::size_t size = 2; size <= 6000; ++size) {
-        if (plan::largest_prime_factor(size) <= plan::max_prime_radix) {
+    for (std::size_t size = 2; size <= 25600; size = size == 6000 ? 18500 : size + 1) {
+        if (plan::largest_prime_factor(size) <= plan::max_prime_radix &&
+            size * sizeof(std::complex<float>) < limits.shared_bytes_per_block) {
             const auto program =
                 plan_transform(routes, transform_of({ size }, kind::complex));
             const auto& radices = program.launches.front().choice.plan.radices;

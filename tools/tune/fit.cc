@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iomanip>
+#include <iterator>
 #include <map>
 #include <ostream>
 
@@ -64,19 +65,28 @@ double regret(const plan::cost_model& model, const std::vector<contest>& contest
     return counted == 0 ? 0 : total / counted - 1;
 }
 
+plan::cost_model judging_by(const device::limits& limits, const plan::weights& weights)
+{
+    return { limits, { {}, weights, weights, {} } };
+}
+
 /// A pattern search on the weights' logarithms, which keeps them positive.
-plan::weights fit_weights(const plan::cost_model& start,
+plan::weights fit_weights(const device::limits& limits,
+                          plan::weights weights,
                           const std::vector<contest>& contests)
 {
-    plan::weights weights = start.weights();
     std::vector<double> steps(plan::all_weights.size());
-    double least = loss(start, contests);
+    double least = loss(judging_by(limits, weights), contests);
     for (int round = 0; round < 200; ++round) {
         for (std::size_t i = 0; i < plan::all_weights.size(); ++i) {
             steps[i] = round % 40 == 0 ? 0.5 : steps[i]; // To get out of shallow dips.
             plan::weights tried = weights;
-            tried.*plan::all_weights.at(i).second *= std::exp(steps[i]);
-            const double found = loss({ start.limits(), { {}, tried, {} } }, contests);
+            double& moved = tried.*plan::all_weights.at(i).second;
+            if (moved == 0) {
+                continue;
+            }
+            moved *= std::exp(steps[i]);
+            const double found = loss(judging_by(limits, tried), contests);
             const bool better = found < least - 1e-2;
             if (better) {
                 least = found;
@@ -88,11 +98,14 @@ plan::weights fit_weights(const plan::cost_model& start,
     return weights;
 }
 
-std::vector<contest> contests_of(const std::vector<sample>& samples)
+std::vector<contest> contests_of(const plan::cost_model& model,
+                                 const std::vector<sample>& samples)
 {
+    const plan::line_planner lines(model);
     std::map<plan::line_task, contest> by_task;
     for (const sample& timed : samples) {
-        by_task[timed.choice.task].push_back(timed.choice);
+        plan::line_choice& added = by_task[timed.choice.task].emplace_back(timed.choice);
+        added.plan.conflicts = lines.conflicts(added.task, added.plan);
     }
     std::vector<contest> contests;
     contests.reserve(by_task.size());
@@ -107,7 +120,8 @@ std::vector<contest> contests_of(const std::vector<sample>& samples)
 
 /// The regret in each half of the contests, of weights that were fitted to the other
 /// half.
-double regret_where_unseen(const plan::cost_model& start,
+double regret_where_unseen(const device::limits& limits,
+                           const plan::weights& start,
                            const std::vector<contest>& contests)
 {
     std::array<std::vector<contest>, 2> halves;
@@ -117,30 +131,37 @@ double regret_where_unseen(const plan::cost_model& start,
         halves.at(counted % 2).push_back(rivals);
     }
     const auto tried = [&](const auto& seen, const auto& unseen) {
-        return regret({ start.limits(), { {}, fit_weights(start, seen), {} } }, unseen);
+        return regret(judging_by(limits, fit_weights(limits, start, seen)), unseen);
     };
     return (tried(halves[0], halves[1]) + tried(halves[1], halves[0])) / 2;
 }
 
-/// A short sweep can mislead forty weights, so new ones must prove better than the old.
+/// A short sweep can mislead so many weights, so new ones must prove better than the old.
 plan::weights proven_weights(const plan::cost_model& start,
-                             const std::vector<contest>& contests,
+                             plan::weight_set set,
+                             const std::vector<contest>& all,
                              std::ostream& report)
 {
     constexpr int fewest_tasks = 20;
+    const plan::weights& old = start.tuning().*set;
+    std::vector<contest> contests;
+    std::copy_if(all.begin(), all.end(), std::back_inserter(contests), [&](auto& rivals) {
+        return weight_set_for(rivals.front().task) == set;
+    });
+    report << (set == &plan::tuning::plain_rows ? "Plain rows. " : "Other kernels. ");
     const auto tasks = std::count_if(contests.begin(), contests.end(), is_telling);
     if (tasks < fewest_tasks) {
         report << "The cost model stays as it was: fitting it takes rival plans for "
                << fewest_tasks << " tasks, and there were " << tasks << ".\n";
-        return start.weights();
+        return old;
     }
     const double before = regret(start, contests);
-    const double after = regret_where_unseen(start, contests);
+    const double after = regret_where_unseen(start.limits(), old, contests);
     report << "The cost model's choices were " << 100 * before
            << "% slower than the best plans. Refitted, they are " << 100 * after
            << "% slower in tasks left out of the fit"
            << (after < before ? ".\n" : ", so it stays as it was.\n");
-    return after < before ? fit_weights(start, contests) : start.weights();
+    return after < before ? fit_weights(start.limits(), old, contests) : old;
 }
 
 /// In a dead heat, more resident threads lose less to a chunk's last wave.
@@ -195,7 +216,8 @@ plan::tuning fit(const device::limits& limits,
                  const std::vector<sample>& samples,
                  std::ostream& report)
 {
-    const std::vector<contest> contests = contests_of(samples);
+    const plan::cost_model start(limits);
+    const std::vector<contest> contests = contests_of(start, samples);
     if (std::none_of(contests.begin(), contests.end(), is_telling)) {
         throw std::runtime_error("only " + std::to_string(samples.size()) +
                                  " kernels were timed, too few to compare: allow more "
@@ -203,9 +225,9 @@ plan::tuning fit(const device::limits& limits,
     }
     report << std::fixed << std::setprecision(1) << "Timed " << samples.size()
            << " kernels.\n";
-    const plan::cost_model start(limits);
     return { limits.architecture,
-             proven_weights(start, contests, report),
+             proven_weights(start, &plan::tuning::plain_rows, contests, report),
+             proven_weights(start, &plan::tuning::others, contests, report),
              fastest_plans(start, contests, report) };
 }
 

@@ -3,6 +3,7 @@
 
 #include "plan/factors.h"
 
+#include <array>
 #include <cmath>
 #include <random>
 
@@ -28,6 +29,36 @@ job transform(const std::string& family,
         name += ":" + std::to_string(shape[axis]);
     }
     return { name, request };
+}
+
+job windowed(std::size_t size)
+{
+    job made = transform("windowed", { size });
+    std::get<plan::transform_request>(made.request).axes.front().window =
+        std::vector(size, 0.5);
+    return made;
+}
+
+/// A row that fits one block. Its plans are many and close, so the fit needs many such.
+job smooth_row(std::mt19937& generator)
+{
+    constexpr std::array<std::size_t, 6> largest_primes{ 7, 13, 13, 31, 31, 59 };
+    const std::size_t largest = largest_primes.at(generator() % largest_primes.size());
+    auto size = static_cast<std::size_t>(
+        std::exp2(std::uniform_real_distribution<>(3, 14.5)(generator)));
+    while (plan::largest_prime_factor(size) > largest) {
+        ++size;
+    }
+    switch (generator() % 8) {
+    case 0:
+        return transform("smooth:f64", { size }, kind::complex, precision::f64);
+    case 1:
+        return transform("smooth:r2c", { size }, kind::real_to_half);
+    case 2:
+        return transform("smooth:c2r", { size }, kind::half_to_real);
+    default:
+        return transform("smooth:c2c", { size });
+    }
 }
 
 job spectrum(std::size_t size, sample_format input, std::size_t detectors)
@@ -91,12 +122,16 @@ std::vector<job> tuning_jobs(unsigned seed)
                                      : transform("c2r", { size }, kind::half_to_real));
         }
     }
+    for (int i = 0; i < 48; ++i) {
+        jobs.push_back(smooth_row(generator));
+    }
     for (std::size_t size = 16; size <= 65536; size *= 2) {
         jobs.push_back(transform("c2c", { size }));
         jobs.push_back(transform("f64", { size }, kind::complex, precision::f64));
         jobs.push_back(transform("r2c", { size }, kind::real_to_half));
         jobs.push_back(transform("c2r", { size }, kind::half_to_real));
         if (size >= 256 && size <= 16384) {
+            jobs.push_back(windowed(size));
             add_spectra(jobs, size);
         }
     }

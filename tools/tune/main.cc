@@ -51,12 +51,15 @@ void print_fit(const device::limits& limits)
 {
     const plan::tuning tuned = tune::fit(limits, tune::read_samples(std::cin), std::cerr);
     std::cout.precision(4);
-    std::cout << std::boolalpha << "{ \"" << tuned.architecture << "\",\n  ";
-    std::cout << "weights_named({\n";
-    for (const auto& [name, member] : plan::all_weights) {
-        std::cout << "    { \"" << name << "\", " << tuned.weights.*member << " },\n";
+    std::cout << std::boolalpha << "{ \"" << tuned.architecture << "\",\n";
+    for (const plan::weight_set set : plan::weight_sets) {
+        std::cout << "  weights_named({\n";
+        for (const auto& [name, member] : plan::all_weights) {
+            std::cout << "    { \"" << name << "\", " << tuned.*set.*member << " },\n";
+        }
+        std::cout << "  }),\n";
     }
-    std::cout << "  }),\n  {\n";
+    std::cout << "  {\n";
     for (const auto& [kind, plan] : tuned.fastest) {
         std::cout << "    { ";
         print_list(kind);

@@ -19,7 +19,11 @@ void for_each_field(sample& timed, const Visit& visit)
     all(task.length, task.is_double, task.transforms, task.only_radix);
     all(task.look_ups, task.accumulators, task.permuted, task.mirrored, task.tangled);
     for (plan::line_access* side : { &task.in, &task.out }) {
-        all(side->sample_bytes, side->sixteenths, side->columns, side->staged);
+        all(side->sample_bytes,
+            side->sixteenths,
+            side->columns,
+            side->staged,
+            side->is_real);
     }
     all(plan.team, plan.lines, plan.resident_blocks, plan.staged_in, plan.staged_out);
     all(timed.registers, timed.spilled_bytes);

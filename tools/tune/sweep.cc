@@ -27,13 +27,19 @@ device::limits with_passes_apart(device::limits limits)
     return limits;
 }
 
+plan::tuning with_no_known_plans(const device::limits& limits)
+{
+    plan::tuning built_in = plan::tuning_for(limits.architecture);
+    built_in.fastest.clear();
+    return built_in;
+}
+
 /// Misjudges each plan by a seeded amount, so that each seed finds other good plans.
 class exploring_model : public plan::cost_model
 {
 public:
     exploring_model(const device::limits& limits, std::size_t seed, double spread)
-        : cost_model(with_passes_apart(limits),
-                     { {}, plan::tuning_for(limits.architecture).weights, {} }),
+        : cost_model(with_passes_apart(limits), with_no_known_plans(limits)),
           d_seed(seed),
           d_spread(spread)
     {}
@@ -41,10 +47,11 @@ public:
     double cycles(const plan::line_task& task, const plan::line_plan& plan) const override
     {
         const int held = task.length / plan.team;
-        const double noise = random(1, plan.radices) + random(2, { held }) +
-                             random(3, { plan.threads() }) +
-                             random(4, { plan.staged_in ? 1 : 0 }) +
-                             random(5, { plan.threads() * plan.resident_blocks * held });
+        const double noise =
+            random(1, plan.radices) + random(2, { held }) +
+            random(3, { plan.threads() }) +
+            random(4, { plan.staged_in ? 1 : 0, plan.staged_out ? 1 : 0 }) +
+            random(5, { plan.threads() * plan.resident_blocks * held });
         return cost_model::cycles(task, plan) * std::exp(d_spread * noise);
     }
 
@@ -81,7 +88,8 @@ std::vector<job> jobs_in_order(const sweep_options& options)
     if (jobs.empty()) {
         throw std::invalid_argument(
             "no job has such a name: they are c2c:N, f64:N, r2c:N and c2r:N for powers "
-            "of two from 16 to 65536, spectrum:N and such as spectrum:N:cf32:2 for those "
+            "of two from 16 to 65536, windowed:N, spectrum:N and such as "
+            "spectrum:N:cf32:2 for those "
             "from 256 to 16384, and some others");
     }
     std::shuffle(jobs.begin(), jobs.end(), std::mt19937(0));

@@ -40,6 +40,16 @@ std::string key_of(const device::device& gpu)
                             std::to_string(gpu.limits().processors) });
 }
 
+template <class Tuning, class Visit>
+void for_each_weight(Tuning& measured, const Visit& visit)
+{
+    for (const plan::weight_set set : plan::weight_sets) {
+        for (const auto& [name, member] : plan::all_weights) {
+            visit(measured.*set.*member);
+        }
+    }
+}
+
 /// All but the radices, which come last.
 template <class Entry, class Visit>
 void for_each_field(Entry& fastest, const Visit& visit)
@@ -57,9 +67,7 @@ std::string as_text(const plan::tuning& measured)
     std::ostringstream text;
     text.imbue(std::locale::classic());
     text.precision(std::numeric_limits<double>::max_digits10);
-    for (const auto& [name, member] : plan::all_weights) {
-        text << measured.weights.*member << ' ';
-    }
+    for_each_weight(measured, [&](double weight) { text << weight << ' '; });
     for (const auto& fastest : measured.fastest) {
         text << '\n';
         for_each_field(fastest, [&](int field) { text << field << ' '; });
@@ -78,12 +86,10 @@ std::optional<plan::tuning> kept_tuning(const device::device& gpu)
     if (!entry) {
         return std::nullopt;
     }
-    plan::tuning kept{ gpu.limits().architecture, {}, {} };
+    plan::tuning kept{ gpu.limits().architecture, {}, {}, {} };
     std::istringstream text(*entry);
     text.imbue(std::locale::classic());
-    for (const auto& [name, member] : plan::all_weights) {
-        text >> kept.weights.*member;
-    }
+    for_each_weight(kept, [&](double& weight) { text >> weight; });
     for (std::string line; std::getline(text >> std::ws, line);) {
         std::istringstream words(line);
         auto& fastest = kept.fastest.emplace_back();

@@ -14,6 +14,7 @@ namespace {
 constexpr double lanes = 128;          // Instructions that a processor issues per cycle.
 constexpr double bank_row_bytes = 128; // That the load/store unit moves per cycle.
 constexpr int sector_bytes = 32;
+constexpr int cache_line_bytes = 128;
 /// Measured: a processor starts no more than one block in so many cycles.
 constexpr double block_start_cycles = 140;
 
@@ -30,7 +31,10 @@ public:
           d_task(task),
           d_plan(plan),
           d_warps((plan.threads() + limits.warp_size - 1) / limits.warp_size),
-          d_lanes_per_thread(1.0 * d_warps * limits.warp_size / plan.threads())
+          d_lanes_per_thread(1.0 * d_warps * limits.warp_size / plan.threads()),
+          d_shared_share(1.0 * shared_elements_bound(task, plan) * plan.lines *
+                         plan.resident_blocks * task.element_bytes() /
+                         static_cast<double>(limits.shared_bytes_per_processor))
     {
         int done = 1;
         for (std::size_t pass = 0; pass < plan.radices.size(); ++pass) {
@@ -58,9 +62,12 @@ public:
         const double power =
             1 + d_w.overlap + d_w.overlap_per_block * std::log2(std::min(blocks, 8.0));
         const double starting = block_start_cycles / (d_plan.lines * d_task.length);
+        // Memory is busiest when small blocks ask for a little at a time.
+        const double bursts =
+            d_w.large_block * std::log2(d_warps) + d_w.large_share * d_held / 32;
         double sum = 0;
         for (const double part :
-             { d_memory, issue, load_store_cycles(), waiting, starting }) {
+             { d_memory * (1 + bursts), issue, load_store_cycles(), waiting, starting }) {
             sum += std::pow(part, power);
         }
         const double held =
@@ -88,19 +95,30 @@ private:
         const int products = is_twiddled ? 2 * (radix - 1) - loaded : 0;
         const int exchanges =
             (pass > 0 ? 1 : 0) + (pass + 1 < d_plan.radices.size() ? 1 : 0);
-        d_arithmetic += share * (butterfly_operations(radix) + 4 * products);
+        const bool is_real = (pass == 0 && d_task.in.is_real) ||
+                             (pass + 1 == d_plan.radices.size() && d_task.out.is_real);
+        const double kept = is_real ? 1 - std::min(d_w.real_saving, 0.9) : 1;
+        d_arithmetic += share * (kept * butterfly_operations(radix) + 4 * products);
+        d_held = std::max(d_held, slots / team * radix);
         d_moves += share * (2 * radix + loaded + 4);
         d_ragged_passes += slots != butterflies && slots > team ? 1 : 0;
         d_shared_accesses += share * radix * exchanges;
         d_table_accesses += share * loaded;
         d_latency +=
             d_task.transforms *
-            (d_w.pass_latency + (slots != butterflies ? d_w.partial_round_latency : 0));
+            (d_w.pass_latency + d_w.barrier_latency * d_warps +
+             (slots != butterflies ? d_w.partial_round_latency : 0) +
+             (is_twiddled ? d_w.table_latency * d_shared_share * d_shared_share : 0));
+    }
+
+    int stagings() const
+    {
+        return (d_plan.staged_in ? 1 : 0) + (d_plan.staged_out ? 1 : 0);
     }
 
     void count_stages()
     {
-        const int staged = (d_plan.staged_in ? 1 : 0) + (d_plan.staged_out ? 1 : 0);
+        const int staged = stagings();
         d_arithmetic += 4 * d_task.look_ups;
         d_moves += d_task.look_ups + staged * d_w.staging_overhead +
                    d_w.thread_overhead * d_plan.team * d_lanes_per_thread / d_task.length;
@@ -112,7 +130,7 @@ private:
             d_latency += d_w.untangling_latency * d_task.length / d_plan.team;
         }
         d_table_accesses += d_task.look_ups;
-        d_shared_accesses += 2 * staged + d_plan.conflicts +
+        d_shared_accesses += 2 * staged + d_w.counted_conflicts * d_plan.conflicts +
                              (d_task.permuted ? d_w.permutation_conflicts : 0);
     }
 
@@ -122,7 +140,7 @@ private:
     {
         const int abreast = d_task.mirrored && store ? d_plan.lines / 2 : d_plan.lines;
         int run = static_cast<int>(bank_row_bytes);
-        double waste = 0;
+        double waste = staged && store ? d_w.staged_store : 0;
         if (side.columns > abreast) {
             run = abreast * side.sample_bytes;
             const double narrowness = 1.0 * sector_bytes / run;
@@ -145,7 +163,14 @@ private:
             waste = d_w.narrow_row * narrowness * narrowness;
             if (d_plan.team * side.sample_bytes % sector_bytes != 0 ||
                 stride * side.sample_bytes % sector_bytes != 0) {
-                waste += d_w.ragged_row * std::sqrt(narrowness);
+                waste += (store ? d_w.ragged_row_store : d_w.ragged_row_load) *
+                         std::sqrt(narrowness);
+            }
+            if (std::min(d_plan.team, stride) * side.sample_bytes % cache_line_bytes !=
+                    0 ||
+                stride * side.sample_bytes % cache_line_bytes != 0) {
+                waste += (store ? d_w.split_line_store : d_w.split_line_load) *
+                         std::sqrt(narrowness);
             }
             if (side.run * side.sample_bytes % sector_bytes != 0) {
                 waste += d_w.ragged_column_store * sector_bytes /
@@ -164,25 +189,21 @@ private:
         const double bytes = side.sample_bytes * side.sixteenths / 16.0;
         // Memory slower than the weights have seen adds the same to every plan of a task.
         // It then decides how many passes are best, and leaves each pass as measured.
-        const double per_byte = d_w.memory_time / d_limits.memory_bytes_per_cycle;
+        const double per_byte = 1 / d_limits.memory_bytes_per_cycle;
         const double as_fitted =
-            std::min(per_byte, d_w.memory_time / device::usual_memory_bytes_per_cycle);
-        d_memory += bytes * (as_fitted + waste * d_w.cycles_per_wasted_byte);
+            std::min(per_byte, 1 / device::usual_memory_bytes_per_cycle);
+        d_memory +=
+            bytes * (as_fitted * d_w.memory_time + waste * d_w.cycles_per_wasted_byte);
         d_slower_memory += bytes * (per_byte - as_fitted);
         d_memory_wavefronts += bytes / std::min<double>(run, bank_row_bytes);
     }
 
-    /// Shared memory is cut out of the cache that holds the tables.
     double load_store_cycles() const
     {
-        const double shared_share =
-            1.0 * shared_elements_bound(d_task, d_plan) * d_plan.lines *
-            d_plan.resident_blocks * d_task.element_bytes() /
-            static_cast<double>(d_limits.shared_bytes_per_processor);
         const bool ragged = d_task.out.columns == 0 && d_plan.team % 16 != 0;
         const double accesses =
             d_shared_accesses * (ragged ? 1 + d_w.ragged_team_conflicts : 1) +
-            d_table_accesses * (1 + d_w.table_miss * shared_share * shared_share);
+            d_table_accesses * (1 + d_w.table_miss * d_shared_share * d_shared_share);
         return (accesses * d_task.element_bytes() / bank_row_bytes +
                 d_memory_wavefronts) *
                d_w.wavefront;
@@ -194,14 +215,15 @@ private:
         for (const int radix : d_plan.radices) {
             awkward_radix = std::max(awkward_radix, radix / (radix & -radix));
         }
-        const int held = elements_per_thread(d_task.length, d_plan.radices, d_plan.team);
         const double per_element =
             d_w.registers_per_look_up * d_task.look_ups +
             d_w.registers_per_transform * (d_task.transforms - 1) +
             d_w.registers_per_exchange * static_cast<double>(d_plan.radices.size() - 1) +
+            d_w.registers_per_staging * stagings() +
             (d_task.tangled && !d_plan.staged_in ? d_w.registers_when_tangled : 0) +
             d_w.registers_when_ragged * d_ragged_passes;
-        const double extra = held * per_element + d_w.registers_per_prime * awkward_radix;
+        const double extra =
+            d_held * per_element + d_w.registers_per_prime * awkward_radix;
         const double shortage =
             registers_needed(d_task, d_plan) + extra * (d_task.is_double ? 2 : 1) -
             d_w.registers_spare -
@@ -215,6 +237,8 @@ private:
     const line_plan& d_plan;
     int d_warps;
     double d_lanes_per_thread; ///< Above 1 where the last warp is not full.
+    double d_shared_share;     ///< It is cut out of the cache that holds the tables.
+    int d_held = 0;            ///< Elements, by a thread.
     int d_ragged_passes = 0;   ///< Of several rounds, the last of them partial.
     double d_arithmetic = 0;
     double d_moves = 0; ///< Instructions other than arithmetic.
@@ -238,7 +262,7 @@ cost_model::cost_model(device::limits limits, plan::tuning tuning)
 
 double cost_model::cycles(const line_task& task, const line_plan& plan) const
 {
-    return estimate(d_limits, weights(), task, plan).cycles();
+    return estimate(d_limits, d_tuning.*weight_set_for(task), task, plan).cycles();
 }
 
 const line_plan* cost_model::fastest_known(const line_task& task) const

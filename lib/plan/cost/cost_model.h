@@ -27,7 +27,6 @@ public:
 
     const device::limits& limits() const { return d_limits; }
     const plan::tuning& tuning() const { return d_tuning; }
-    const plan::weights& weights() const { return d_tuning.weights; }
 
 private:
     device::limits d_limits;

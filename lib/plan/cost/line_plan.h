@@ -18,8 +18,12 @@ struct line_access {
     int columns = 0;
     staging staged = staging::never;
     int run = 0; ///< Where a contiguous line is stored in pieces: the samples in each.
+    bool is_real = false; ///< Each sample is an element's real part, with no other.
 
-    auto key() const { return std::tie(sample_bytes, sixteenths, columns, staged, run); }
+    auto key() const
+    {
+        return std::tie(sample_bytes, sixteenths, columns, staged, run, is_real);
+    }
 };
 
 /// What one kernel must do to each line.
@@ -40,6 +44,13 @@ struct line_task {
     std::vector<int> spans{};
 
     bool is_shape() const { return !spans.empty(); }
+
+    /// One transform along one axis, from a contiguous line to another.
+    bool is_plain_row() const
+    {
+        return in.columns == 0 && out.columns == 0 && !is_shape() && transforms == 1 &&
+               accumulators == 0;
+    }
 
     /// kernels::pass's Span and Inner, where earlier passes' radices multiply to 'done'.
     int span_at(int done) const
@@ -75,7 +86,7 @@ struct line_plan {
     int resident_blocks = 1;
     bool staged_in = false;
     bool staged_out = false;
-    /// Of a shape: what bank conflicts add to each element's shared-memory accesses.
+    /// What bank conflicts add to each element's shared-memory accesses, where counted.
     double conflicts = 0;
 
     int threads() const { return team * lines; }

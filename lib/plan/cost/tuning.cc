@@ -41,7 +41,8 @@ std::optional<task_class> class_of(const line_task& task)
 bool tuning::operator==(const tuning& other) const
 {
     const auto is_same = [&](const named_weight& each) {
-        return weights.*each.second == other.weights.*each.second;
+        return plain_rows.*each.second == other.plain_rows.*each.second &&
+               others.*each.second == other.others.*each.second;
     };
     return architecture == other.architecture && fastest == other.fastest &&
            std::all_of(all_weights.begin(), all_weights.end(), is_same);
@@ -57,7 +58,7 @@ tuning tuning_for(const std::string& architecture)
             return entry;
         }
     }
-    return { architecture, measured.front().weights, {} };
+    return { architecture, measured.front().plain_rows, measured.front().others, {} };
 }
 
 } // namespace gr::gpufft::plan

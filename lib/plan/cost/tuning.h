@@ -23,11 +23,22 @@ std::optional<task_class> class_of(const line_task& task);
 /// What gpufft-tune has measured on one architecture.
 struct tuning {
     std::string architecture;
-    plan::weights weights;
+    /// A plain row is so near a copy's rate that its plans differ by small effects, which
+    /// one set of weights for all kernels would drown.
+    weights plain_rows;
+    weights others;
     std::vector<std::pair<task_class, line_plan>> fastest;
 
     bool operator==(const tuning& other) const;
 };
+
+using weight_set = weights tuning::*;
+inline constexpr std::array weight_sets{ &tuning::plain_rows, &tuning::others };
+
+inline weight_set weight_set_for(const line_task& task)
+{
+    return task.is_plain_row() ? &tuning::plain_rows : &tuning::others;
+}
 
 /// An architecture that has not been measured borrows the first one's weights.
 tuning tuning_for(const std::string& architecture);

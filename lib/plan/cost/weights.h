@@ -16,22 +16,32 @@ namespace gr::gpufft::plan {
     X(ragged_column_load) \
     X(ragged_column_store) \
     X(narrow_row) \
-    X(ragged_row) \
+    X(ragged_row_load) \
+    X(ragged_row_store) \
+    X(split_line_load) \
+    X(split_line_store) \
+    X(staged_store) \
+    X(large_block) \
+    X(large_share) \
     /* Instruction issue */ \
     X(instruction) \
     X(double_operation) \
+    X(real_saving) \
     X(thread_overhead) \
     X(staging_overhead) \
     X(few_warps) \
     X(long_code) \
     /* The load/store unit */ \
     X(wavefront) \
+    X(counted_conflicts) \
     X(ragged_team_conflicts) \
     X(permutation_conflicts) \
     X(table_miss) \
     /* Latency */ \
     X(memory_latency) \
     X(pass_latency) \
+    X(barrier_latency) \
+    X(table_latency) \
     X(serial_instruction) \
     X(partial_round_latency) \
     /* How well these overlap */ \
@@ -44,6 +54,7 @@ namespace gr::gpufft::plan {
     X(registers_per_prime) \
     X(registers_spare) \
     X(registers_per_exchange) \
+    X(registers_per_staging) \
     X(registers_when_tangled) \
     X(registers_when_ragged) \
     /* Real transforms */ \
@@ -57,7 +68,8 @@ namespace gr::gpufft::plan {
     X(long_thread)
 // clang-format on
 
-/// The numbers in the cost model that are fitted to measurements.
+/// The numbers in the cost model that are fitted to measurements. A 0 leaves its term
+/// out, and no fit changes it.
 struct weights {
 #define GPUFFT_MEMBER(name) double name = 0;
     GPUFFT_EACH_WEIGHT(GPUFFT_MEMBER)

@@ -202,7 +202,7 @@ program chained_if_faster(const program_builder& build, route_planner& routes)
     cached.threads_per_block = small_block;
     cached.cluster_blocks = 1;
     tuning fitted = routes.model().tuning();
-    fitted.weights.narrow_column_store *= narrow_store_cost;
+    fitted.others.narrow_column_store *= narrow_store_cost;
     const cost_model cached_model(cached, fitted);
     route_planner cached_routes(cached_model, splits_tried);
 

@@ -18,22 +18,18 @@ constexpr std::size_t shapes_tried = 32;
 constexpr std::size_t shortlist_size = 5;
 constexpr int max_tile_threads = 512; // Unless a line or a coalesced tile needs more.
 
-/// One axis, whose elements are loaded and stored whole.
-bool is_plain_row(const line_task& task)
-{
-    const auto is_whole = [&](const line_access& side) {
-        return side.sample_bytes == task.element_bytes() && side.sixteenths == 16 &&
-               side.staged == staging::allowed;
-    };
-    return is_whole(task.in) && is_whole(task.out) && !task.tangled && !task.is_shape() &&
-           task.accumulators == 0;
-}
-
 /// The most that a thread may hold, but always one butterfly's.
 int most_elements(const radix_list& radices)
 {
     constexpr int usual = 50;
     return std::max(usual, *std::max_element(radices.begin(), radices.end()));
+}
+
+/// A team that lines up with the warps and the banks can repay a few idle threads.
+int aligned(int team)
+{
+    const int multiple = team > 48 ? 32 : team > 12 ? 16 : team > 2 ? 4 : 1;
+    return static_cast<int>(round_up(team, multiple));
 }
 
 /// Teams that leave no thread idle in at least one pass, or that fill a given block.
@@ -51,12 +47,44 @@ std::vector<int> team_sizes(const line_task& task, const radix_list& radices, in
     }
     for (const int radix : radices) {
         for (int rounds = 1; rounds * radix <= most_elements(radices); ++rounds) {
-            teams.push_back((task.length / radix + rounds - 1) / rounds);
+            const int team = (task.length / radix + rounds - 1) / rounds;
+            teams.push_back(team);
+            if (task.is_plain_row() && radices.size() > 1) {
+                teams.push_back(aligned(team));
+            }
         }
     }
     std::sort(teams.begin(), teams.end());
     teams.erase(std::unique(teams.begin(), teams.end()), teams.end());
     return teams;
+}
+
+/// Whether to stage the loads, and the stores: each way that is worth a look.
+std::vector<std::pair<bool, bool>> stagings(const line_task& task, const line_plan& plan)
+{
+    constexpr int short_run = 7;
+    const bool may_stage_in = task.in.staged == staging::allowed;
+    const bool may_stage_out = task.out.staged == staging::allowed;
+    const std::pair least{ task.in.staged == staging::required,
+                           task.out.staged == staging::required };
+    std::vector<std::pair<bool, bool>> ways;
+    if (task.is_plain_row()) {
+        if (may_stage_in) {
+            ways.emplace_back(true, least.second);
+        }
+        if (may_stage_out) {
+            ways.emplace_back(least.first, true);
+        }
+        if (may_stage_in && may_stage_out) {
+            ways.emplace_back(true, true);
+        }
+    } else if (may_stage_in &&
+               std::min(plan.team, task.span_at(1) / plan.radices.front()) <= short_run) {
+        ways.emplace_back(true,
+                          least.second || (may_stage_out && plan.team <= short_run));
+    }
+    ways.push_back(least);
+    return ways;
 }
 
 /// Keeps the cheapest of the plans that it is shown.
@@ -111,47 +139,48 @@ private:
     /// Whether the tile fits.
     bool try_staging(line_plan& plan)
     {
-        // A plain row in short runs is staged if that fits. Measured, it gains up to 40%
-        // and loses at most 7%, which the cost model does not foresee.
-        const bool is_plain = is_plain_row(d_task);
-        const int short_run = is_plain ? 16 : 7;
-        const int loaded_run =
-            std::min(plan.team, d_task.span_at(1) / plan.radices.front());
-        const bool must_stage_out = d_task.out.staged == staging::required;
-        if (d_task.in.staged == staging::allowed &&
-            (loaded_run <= short_run || d_task.tangled)) {
-            plan.staged_in = true;
-            plan.staged_out = must_stage_out || (plan.team <= short_run &&
-                                                 d_task.out.staged == staging::allowed);
-            if (try_register_caps(plan) && is_plain) {
-                return true;
-            }
+        bool fits = false;
+        for (const auto& [in, out] : stagings(d_task, plan)) {
+            plan.staged_in = in;
+            plan.staged_out = out;
+            fits = try_register_caps(plan) || fits;
         }
-        plan.staged_in = d_task.in.staged == staging::required;
-        plan.staged_out = must_stage_out;
-        return try_register_caps(plan);
+        return fits;
     }
 
     bool try_register_caps(line_plan& plan)
     {
         const int needed = registers_needed(d_task, plan);
-        plan.conflicts = d_planner.conflicts(d_task, plan);
         plan.resident_blocks = 0;
         for (const int spare : { 32, 0, 8, 16, 56 }) {
             const int blocks =
                 blocks_that_fit(d_model.limits(), d_task, plan, needed + spare);
             if (blocks != 0 && blocks != plan.resident_blocks) {
                 plan.resident_blocks = blocks;
-                const double cycles = d_model.cycles(d_task, plan);
-                if (!d_best || cycles < d_best->cycles) {
-                    d_best = line_choice{ d_task, plan, cycles };
-                }
+                consider(plan);
             }
             if (spare == 0 && (blocks == 0 || !d_thorough)) {
                 break;
             }
         }
         return plan.resident_blocks != 0;
+    }
+
+    /// Conflicts take long to count, and can only add to a plan's cost.
+    void consider(line_plan& plan)
+    {
+        plan.conflicts = 0;
+        double cycles = d_model.cycles(d_task, plan);
+        if (d_best && cycles >= d_best->cycles) {
+            return;
+        }
+        plan.conflicts = d_planner.conflicts(d_task, plan);
+        if (plan.conflicts != 0) {
+            cycles = d_model.cycles(d_task, plan);
+        }
+        if (!d_best || cycles < d_best->cycles) {
+            d_best = line_choice{ d_task, plan, cycles };
+        }
     }
 
     const line_planner& d_planner;
@@ -187,9 +216,9 @@ std::vector<line_choice> shortlist(const line_planner& planner, const line_task&
             }
         }
     }
-    keep_lowest(shapes, shapes_tried * (task.is_shape() ? 2 : 1), [&](const auto& plan) {
-        return rough_work(task, plan);
-    });
+    keep_lowest(shapes,
+                shapes_tried * (task.is_shape() || task.is_plain_row() ? 2 : 1),
+                [&](const auto& plan) { return rough_work(task, plan); });
 
     std::vector<line_choice> found;
     for (const line_plan& shape : shapes) {
@@ -207,12 +236,12 @@ std::vector<line_choice> shortlist(const line_planner& planner, const line_task&
 
 double line_planner::conflicts(const line_task& task, const line_plan& plan) const
 {
-    // The weights allow for those of one axis, which padding mostly avoids.
-    if (!task.is_shape() || task.in.columns != 0) {
+    // For other tasks, the weights allow for the few that padding leaves.
+    if (!task.is_plain_row() && (!task.is_shape() || task.in.columns != 0)) {
         return 0;
     }
-    const auto [known, is_new] =
-        d_conflicts.try_emplace({ task, plan.radices, plan.team, plan.staged_in });
+    const auto [known, is_new] = d_conflicts[task].try_emplace(
+        { plan.radices, plan.team, plan.staged_in, plan.staged_out });
     return is_new ? known->second = bank_conflicts(task, plan) : known->second;
 }
 

@@ -34,8 +34,10 @@ private:
     const cost_model& d_model;
     int d_block_threads;
     std::map<line_task, std::optional<line_choice>> d_chosen;
-    mutable std::map<std::tuple<line_task, std::vector<int>, int, bool>, double>
-        d_conflicts;
+    /// By radices, team and staging.
+    using conflict_counts =
+        std::map<std::tuple<std::vector<int>, int, bool, bool>, double>;
+    mutable std::map<line_task, conflict_counts> d_conflicts;
 };
 
 } // namespace gr::gpufft::plan

@@ -88,6 +88,8 @@ std::vector<line_task> tasks_of(const axis_job& job, method how, const factor_li
     first.in = at_end(job.in, length, job.inner * length / split.front());
     last.out = at_end(
         job.out, length, job.inner * length / (convolves ? split.front() : split.back()));
+    first.in.is_real = job.truncated && split.size() == 1 && !convolves;
+    last.out.is_real = job.hermitian && split.size() == 1 && !convolves;
     first.tangled = job.tangled;
     first.look_ups += job.look_ups;
     if (convolves) {

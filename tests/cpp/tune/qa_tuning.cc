@@ -32,7 +32,7 @@ plan::cost_model misjudging(unsigned seed, double spread)
     plan::tuning other = plan::tuning_for(card().architecture);
     std::mt19937 generator(seed);
     for (const auto& [name, member] : plan::all_weights) {
-        other.weights.*member *= std::lognormal_distribution<>(0, spread)(generator);
+        other.plain_rows.*member *= std::lognormal_distribution<>(0, spread)(generator);
     }
     return { card(), other };
 }
@@ -94,7 +94,8 @@ std::string plan_on(const std::shared_ptr<device::device>& gpu)
 plan::tuning eccentric(const device::device& gpu)
 {
     plan::tuning tuned = plan::tuning_for(gpu.limits().architecture);
-    tuned.weights.spill = 1.0 / 3;
+    tuned.plain_rows.spill = 1.0 / 3;
+    tuned.others.spill = 1.0 / 7;
     tuned.fastest = { { class_of(rows_of(64)).value(),
                         { { 2, 2, 2, 2, 2, 2 }, 32, 2, 1 } },
                       { class_of(rows_of(32)).value(), { { 2, 16 }, 4, 16, 16, true } } };
@@ -107,6 +108,8 @@ class qa_tuning : public CppUnit::TestCase
 {
     CPPUNIT_TEST_SUITE(qa_tuning);
     CPPUNIT_TEST(a_fit_chooses_better_at_lengths_that_it_has_not_seen);
+    CPPUNIT_TEST(plain_rows_change_only_their_own_weights);
+    CPPUNIT_TEST(a_sample_survives_its_line_of_text);
     CPPUNIT_TEST(weights_that_already_choose_best_stay);
     CPPUNIT_TEST(one_contest_changes_only_its_own_plan);
     CPPUNIT_TEST(no_plan_wins_without_meeting_the_one_in_use);
@@ -140,6 +143,25 @@ private:
         };
         CPPUNIT_ASSERT_LESS(cycles_with(plan::cost_model(card())),
                             cycles_with({ card(), fitted(contests(truth)) }));
+    }
+
+    static void plain_rows_change_only_their_own_weights()
+    {
+        plan::tuning tuned = fitted(contests(misjudging(100, 1)));
+        CPPUNIT_ASSERT(!has_built_in_weights(tuned));
+        tuned.plain_rows = plan::tuning_for(card().architecture).plain_rows;
+        CPPUNIT_ASSERT(has_built_in_weights(tuned));
+    }
+
+    static void a_sample_survives_its_line_of_text()
+    {
+        tune::sample timed = contest(45, plan::cost_model(card())).front();
+        timed.choice.task.in.is_real = true;
+        std::stringstream text;
+        text << timed;
+        const plan::line_choice read = tune::read_samples(text).at(0).choice;
+        CPPUNIT_ASSERT(read.task.key() == timed.choice.task.key());
+        CPPUNIT_ASSERT(read.plan == timed.choice.plan);
     }
 
     static void weights_that_already_choose_best_stay()
