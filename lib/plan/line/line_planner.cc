@@ -32,7 +32,7 @@ int aligned(int team)
     return static_cast<int>(round_up(team, multiple));
 }
 
-/// Teams that leave no thread idle in at least one pass, or that fill a given block.
+/// Teams that just cover one of the passes, or that fill a given block.
 std::vector<int> team_sizes(const line_task& task, const radix_list& radices, int block)
 {
     std::vector<int> teams;
