@@ -76,8 +76,9 @@ struct passes_apart {
     std::size_t scratch_bytes = 1; ///< The most that any of them holds of a frame.
 };
 
-/// Other processes load kernels and tables meanwhile, which can only add time. The first
-/// milliseconds of a turn are often a tenth slower, so the runs must outlast them.
+/// Other processes load kernels and tables meanwhile, which can only add time. Of turns
+/// that last a millisecond, a quarter are a tenth too slow throughout, so these last
+/// longer.
 double least_seconds(device::device& gpu,
                      device::stream& stream,
                      engine::processor& pass,
