@@ -5,6 +5,7 @@
 // twiddle is a constant, so each radix compiles to straight-line arithmetic.
 
 #include "complex.h"
+#include "primes.h"
 #include "unroll.h"
 
 namespace gr::gpufft::kernels {
@@ -28,15 +29,6 @@ constexpr double turn(int k, int n, bool sine)
         series = 1 - series * angle * angle / (order * (order - 1));
     }
     return sine ? series * angle : series;
-}
-
-constexpr int smallest_prime_factor(int n)
-{
-    int prime = 2;
-    while (n % prime != 0) {
-        ++prime;
-    }
-    return prime;
 }
 
 /// The largest power of the prime that divides n.

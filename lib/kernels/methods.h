@@ -5,16 +5,16 @@
 // thread's share of the result, which its store() hands to the sink.
 
 #include "loads.h"
+#include "primes.h"
 
 namespace gr::gpufft::kernels {
 
 /// Whether a first pass gains by issue_loads(). Measured: at a power of two the compiler
-/// needs no telling, which can cost 4%, and a large prime's inputs would spill.
+/// needs no telling, which can cost 4%.
 constexpr bool loads_all_at_once(int butterflies, int radix)
 {
     const int length = butterflies * radix;
-    return (length & (length - 1)) != 0 &&
-           (radix <= 23 || smallest_prime_factor(radix) != radix);
+    return (length & (length - 1)) != 0 && !loads_in_parts(radix);
 }
 
 /// A thread's part in one line. Its seat, and so its line, may change on the way.

@@ -103,6 +103,7 @@ class qa_planner : public CppUnit::TestCase
     CPPUNIT_TEST(a_small_shape_is_one_trip_through_memory);
     CPPUNIT_TEST(short_odd_rows_are_staged_with_no_gaps);
     CPPUNIT_TEST(staging_leaves_an_odd_real_transform_its_zeros);
+    CPPUNIT_TEST(a_large_prime_is_not_loaded_straight_from_memory);
     CPPUNIT_TEST(slower_memory_takes_fewer_passes);
     CPPUNIT_TEST(frames_that_crowd_the_cache_are_chained_only_for_slow_memory);
     CPPUNIT_TEST(a_cluster_s_teams_have_an_exchange);
@@ -307,6 +308,21 @@ class qa_planner : public CppUnit::TestCase
         CPPUNIT_ASSERT(has(kind::real_to_half, "load_real<from_shared"));
         CPPUNIT_ASSERT(has(kind::half_to_real, "store_real<to_shared"));
         CPPUNIT_ASSERT(!has(kind::complex, "_real<"));
+    }
+
+    static void a_large_prime_is_not_loaded_straight_from_memory()
+    {
+        const plan::cost_model model(device::nvidia_like_limits());
+        plan::route_planner routes(model);
+        for (const int prime : { 29, 31 }) {
+            for (std::size_t rest = 2; rest <= 28; ++rest) {
+                const auto program =
+                    plan_transform(routes, transform_of({ prime * rest }, kind::complex));
+                const plan::line_plan& row = program.launches.front().choice.plan;
+                CPPUNIT_ASSERT_MESSAGE(program.description,
+                                       row.staged_in || row.radices.front() != prime);
+            }
+        }
     }
 
     static void slower_memory_takes_fewer_passes()

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plan/cost/cost_model.h"
 
+#include "kernels/primes.h"
 #include "kernels/twiddle_rows.h"
 #include "plan/cost/resources.h"
 
@@ -65,9 +66,12 @@ public:
         // Memory is busiest when small blocks ask for a little at a time.
         const double bursts =
             d_w.large_block * std::log2(d_warps) + d_w.large_share * d_held / 32;
+        // Loads in flight wait in what shared memory leaves of the cache.
+        const double crowding = d_w.small_cache * std::pow(d_shared_share, 4);
+        const double memory = d_memory * (1 + bursts + crowding);
         double sum = 0;
         for (const double part :
-             { d_memory * (1 + bursts), issue, load_store_cycles(), waiting, starting }) {
+             { memory, issue, load_store_cycles(), waiting, starting }) {
             sum += std::pow(part, power);
         }
         const double held =
@@ -186,6 +190,9 @@ private:
         } else if (d_task.mirrored && store) {
             waste += d_w.mirrored_store * sector_bytes / run;
         }
+        if (!staged) {
+            waste += store ? waste_of_late_stores() : waste_of_late_loads();
+        }
         const double bytes = side.sample_bytes * side.sixteenths / 16.0;
         // Memory slower than the weights have seen adds the same to every plan of a task.
         // It then decides how many passes are best, and leaves each pass as measured.
@@ -196,6 +203,18 @@ private:
             bytes * (as_fitted * d_w.memory_time + waste * d_w.cycles_per_wasted_byte);
         d_slower_memory += bytes * (per_byte - as_fitted);
         d_memory_wavefronts += bytes / std::min<double>(run, bank_row_bytes);
+    }
+
+    double waste_of_late_loads() const
+    {
+        return kernels::loads_in_parts(d_plan.radices.front()) ? d_w.load_in_parts : 0;
+    }
+
+    /// A last pass of several rounds fills each stretch of memory in several visits.
+    double waste_of_late_stores() const
+    {
+        const int butterflies = d_task.length / d_plan.radices.back();
+        return butterflies > d_plan.team ? d_w.store_in_rounds : 0;
     }
 
     double load_store_cycles() const

@@ -21,8 +21,11 @@ namespace gr::gpufft::plan {
     X(split_line_load) \
     X(split_line_store) \
     X(staged_store) \
+    X(load_in_parts) \
+    X(store_in_rounds) \
     X(large_block) \
     X(large_share) \
+    X(small_cache) \
     /* Instruction issue */ \
     X(instruction) \
     X(double_operation) \
