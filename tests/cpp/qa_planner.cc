@@ -101,6 +101,7 @@ class qa_planner : public CppUnit::TestCase
     CPPUNIT_TEST(small_primes_take_butterflies_and_smooth_ones_rader);
     CPPUNIT_TEST(the_kernel_cases_take_the_routes_that_they_are_named_for);
     CPPUNIT_TEST(a_small_shape_is_one_trip_through_memory);
+    CPPUNIT_TEST(a_shape_s_ragged_stores_are_staged);
     CPPUNIT_TEST(short_odd_rows_are_staged_with_no_gaps);
     CPPUNIT_TEST(staging_leaves_an_odd_real_transform_its_zeros);
     CPPUNIT_TEST(a_large_prime_is_not_loaded_straight_from_memory);
@@ -281,6 +282,20 @@ class qa_planner : public CppUnit::TestCase
                         program.description.find("in one pass") != std::string::npos);
             }
         });
+    }
+
+    static void a_shape_s_ragged_stores_are_staged()
+    {
+        const plan::cost_model model(device::nvidia_like_limits());
+        plan::route_planner routes(model);
+        const auto is_staged = [&](const std::vector<std::size_t>& shape) {
+            const auto program =
+                plan_transform(routes, transform_of(shape, kind::complex));
+            return program.launches.front().choice.plan.staged_out;
+        };
+        CPPUNIT_ASSERT(is_staged({ 8, 29 }));
+        CPPUNIT_ASSERT(is_staged({ 12, 18 }));
+        CPPUNIT_ASSERT(!is_staged({ 64, 64 }));
     }
 
     /// With gaps, each step of a sweep takes a division.

@@ -59,7 +59,8 @@ std::vector<int> team_sizes(const line_task& task, const radix_list& radices, in
     return teams;
 }
 
-/// Whether to stage the loads, and the stores: each way that is worth a look.
+/// Whether to stage the loads, and the stores: each way that is worth a look. A spectrum
+/// that accumulates stages only short runs.
 std::vector<std::pair<bool, bool>> stagings(const line_task& task, const line_plan& plan)
 {
     constexpr int short_run = 7;
@@ -68,7 +69,7 @@ std::vector<std::pair<bool, bool>> stagings(const line_task& task, const line_pl
     const std::pair least{ task.in.staged == staging::required,
                            task.out.staged == staging::required };
     std::vector<std::pair<bool, bool>> ways;
-    if (task.is_plain_row()) {
+    if (task.accumulators == 0) {
         if (may_stage_in) {
             ways.emplace_back(true, least.second);
         }
@@ -79,7 +80,7 @@ std::vector<std::pair<bool, bool>> stagings(const line_task& task, const line_pl
             ways.emplace_back(true, true);
         }
     } else if (may_stage_in &&
-               std::min(plan.team, task.span_at(1) / plan.radices.front()) <= short_run) {
+               std::min(plan.team, task.length / plan.radices.front()) <= short_run) {
         ways.emplace_back(true,
                           least.second || (may_stage_out && plan.team <= short_run));
     }

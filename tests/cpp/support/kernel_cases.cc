@@ -169,6 +169,7 @@ std::vector<kernel_case<plan::request>> frame_cases()
         { "short real back", changed({ 20 }, c2r, { scaled }) },
         { "joined axes", changed({ 7, 8 }, c2c, { windowed, shifted, split }) },
         { "joined axes back", changed({ 5, 3, 6 }, c2c, { windowed, shifted, inverse }) },
+        { "joined ragged axes", changed({ 8, 29 }, c2c, { windowed, shifted }) },
         { "joined columns", changed({ 5, 6, 30 }, c2r, {}) },
         { "long joined axes", changed({ 45, 3, 6 }, c2c, { windowed, shifted }), true },
         { "joined axes in a cluster", changed({ 128, 256 }, c2c, { windowed, shifted }) },

@@ -38,7 +38,7 @@ _FAMILIES = """
     c2c 8x8; c2c 10x10x9; c2c 64x64; c2c 1024x1024; c2c 1426x26; c2c 4096x8x64; c2c 33;
     r2c 20; c2r 20; c2r 16384; c2c 524288; c2c 50000;
     c2c 41; c2c 3008; c2c 33768; c2c 266376; r2c 67536; c2r 49750; r2c 19; c2r 41;
-    c2c 728; c2c 8712; c2c 25000; c2c 37 precision=f64; r2c 29; c2r 29;
+    c2c 728; c2c 8712; c2c 25000; c2c 37 precision=f64; r2c 29; c2r 29; c2c 8x29;
     r2c 105; r2c 4096; r2c 131072; r2c 262144; r2c 20014; r2c 64x512;
     c2r 105; c2r 4096; c2r 131072; c2r 262144;
     convolve 1024; convolve 100000; convolve_by 4092; overlap_save 301;
