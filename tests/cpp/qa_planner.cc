@@ -2,6 +2,7 @@
 // Every size gets a plan that is a factoring of it, and that the device can launch.
 
 #include "device/known_chips.h"
+#include "plan/cost/resources.h"
 #include "plan/factors.h"
 #include "plan/line/shared_layout.h"
 #include "plan/programs/planner.h"
@@ -105,6 +106,7 @@ class qa_planner : public CppUnit::TestCase
     CPPUNIT_TEST(short_odd_rows_are_staged_with_no_gaps);
     CPPUNIT_TEST(staging_leaves_an_odd_real_transform_its_zeros);
     CPPUNIT_TEST(a_large_prime_is_not_loaded_straight_from_memory);
+    CPPUNIT_TEST(borrowed_weights_leave_a_large_first_prime_spare_registers);
     CPPUNIT_TEST(slower_memory_takes_fewer_passes);
     CPPUNIT_TEST(frames_that_crowd_the_cache_are_chained_only_for_slow_memory);
     CPPUNIT_TEST(a_cluster_s_teams_have_an_exchange);
@@ -338,6 +340,30 @@ class qa_planner : public CppUnit::TestCase
                                        row.staged_in || row.radices.front() != prime);
             }
         }
+    }
+
+    static void borrowed_weights_leave_a_large_first_prime_spare_registers()
+    {
+        const plan::cost_model model(
+            { "sm_75", 32, 30, 1024, 1024, 65536, 64 << 10, 64 << 10, 16 });
+        plan::route_planner routes(model);
+        int checked = 0;
+        for (const int prime : { 43, 47, 53 }) {
+            for (std::size_t rest = 2; rest <= 32; ++rest) {
+                const auto program =
+                    plan_transform(routes, transform_of({ prime * rest }, kind::complex));
+                const plan::line_choice& row = program.launches.front().choice;
+                if (row.plan.staged_in || row.plan.radices.front() != prime) {
+                    continue;
+                }
+                const int cap = plan::registers_available(
+                    model.limits(), row.plan.threads(), row.plan.resident_blocks);
+                CPPUNIT_ASSERT_MESSAGE(program.description,
+                                       cap >= registers_needed(row.task, row.plan) + 16);
+                ++checked;
+            }
+        }
+        CPPUNIT_ASSERT(checked > 0);
     }
 
     static void slower_memory_takes_fewer_passes()

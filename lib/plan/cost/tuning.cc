@@ -48,17 +48,39 @@ bool tuning::operator==(const tuning& other) const
            std::all_of(all_weights.begin(), all_weights.end(), is_same);
 }
 
-tuning tuning_for(const std::string& architecture)
+namespace {
+
+const std::vector<tuning>& built_in()
 {
     static const std::vector<tuning> measured{
 #include "plan/cost/tunings.inc"
     };
-    for (const tuning& entry : measured) {
+    return measured;
+}
+
+const tuning* built_in_for(const std::string& architecture)
+{
+    for (const tuning& entry : built_in()) {
         if (entry.architecture == architecture) {
-            return entry;
+            return &entry;
         }
     }
-    return { architecture, measured.front().plain_rows, measured.front().others, {} };
+    return nullptr;
+}
+
+} // namespace
+
+bool has_built_in_tuning(const std::string& architecture)
+{
+    return built_in_for(architecture) != nullptr;
+}
+
+tuning tuning_for(const std::string& architecture)
+{
+    if (const tuning* own = built_in_for(architecture)) {
+        return *own;
+    }
+    return { architecture, built_in().front().plain_rows, built_in().front().others, {} };
 }
 
 } // namespace gr::gpufft::plan

@@ -40,6 +40,8 @@ inline weight_set weight_set_for(const line_task& task)
     return task.is_plain_row() ? &tuning::plain_rows : &tuning::others;
 }
 
+bool has_built_in_tuning(const std::string& architecture);
+
 /// An architecture that has not been measured borrows the first one's weights.
 tuning tuning_for(const std::string& architecture);
 

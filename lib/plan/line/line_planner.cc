@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plan/line/line_planner.h"
 
+#include "kernels/primes.h"
 #include "plan/cost/resources.h"
 #include "plan/factors.h"
 #include "plan/keep_lowest.h"
@@ -149,9 +150,20 @@ private:
         return fits;
     }
 
+    /// Under a tight cap, a large prime that is loaded in parts spills far more with some
+    /// chips and compilers than with the ones whose timings the weights were fitted to.
+    int safety_margin(const line_plan& plan) const
+    {
+        constexpr int registers = 16;
+        const bool is_at_risk = d_task.is_plain_row() && !plan.staged_in &&
+                                kernels::loads_in_parts(plan.radices.front()) &&
+                                !has_built_in_tuning(d_model.limits().architecture);
+        return is_at_risk ? registers : 0;
+    }
+
     bool try_register_caps(line_plan& plan)
     {
-        const int needed = registers_needed(d_task, plan);
+        const int needed = registers_needed(d_task, plan) + safety_margin(plan);
         plan.resident_blocks = 0;
         for (const int spare : { 32, 0, 8, 16, 56 }) {
             const int blocks =
